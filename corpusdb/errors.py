@@ -1,0 +1,16 @@
+"""The one error that users see, and the wording that its messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class CorpusError(Exception):
+    """A mistake that the user can mend. The message names the cause and the fix."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> CorpusError:
+    """The error for a name outside a closed list, with the nearest one that is in it."""
+    by_lower = {choice.lower(): choice for choice in known}
+    nearest = get_close_matches(name.lower(), by_lower, n=1, cutoff=0.5)
+    hint = f" Did you mean {by_lower[nearest[0]]}?" if nearest else ""
+    return CorpusError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(by_lower.values()) or 'none'}.")

@@ -1,0 +1,141 @@
+"""Sentence rules: which tokens begin a sentence."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpusdb.compiled import kernel, step
+from corpusdb.segment.characters import (
+    CLOSER,
+    COMMA,
+    DASH,
+    DIGIT,
+    LOWER,
+    NEWLINE,
+    OPENER,
+    OTHER,
+    QUOTE,
+    SPACE,
+    STOP,
+    SYMBOL,
+    UPPER,
+    Text,
+    char_at,
+    class_at,
+    code_points,
+)
+from corpusdb.segment.lines import PARAGRAPH_LINES, SHORT_LINES, wrap_width
+from corpusdb.segment.tokens import ABBREVIATION, COMMA_SIGN, DOT, INITIAL, find_tokens
+
+
+class Tokens(NamedTuple):
+    """A text with the span and kind of each token, and whether it begins a sentence."""
+
+    text: Text
+    starts: NDArray[np.int32]
+    ends: NDArray[np.int32]
+    kinds: NDArray[np.uint8]
+    first: NDArray[np.bool_]
+
+
+def segment(text: str) -> Tokens:
+    """Cut a text into tokens and sentences."""
+    points = code_points(text)
+    starts, ends, kinds = (np.empty(len(points), kind) for kind in (np.int32, np.int32, np.uint8))
+    count = find_tokens(points, starts, ends, kinds)
+    tokens = Tokens(points, starts[:count], ends[:count], kinds[:count], np.ones(count, np.bool_))
+    _mark_sentences(tokens, wrap_width(points))
+    return tokens
+
+
+@kernel
+def _mark_sentences(tokens: Tokens, width: int) -> None:
+    text, starts, ends, kinds, first = tokens
+    sentence = line = 0  # the first token of this sentence, and the first character of this line
+    for i in range(1, len(starts)):
+        breaks = 0
+        for place in range(ends[i - 1], starts[i]):
+            breaks += class_at(text, place) == NEWLINE
+        if breaks > 1 or (breaks == 1 and _ends_paragraph(tokens, i, sentence, line, width)):
+            first[i] = True
+        else:
+            first[i] = kinds[i - 1] > DIGIT and _follows_an_ending(tokens, i, sentence)
+        if breaks:
+            line = starts[i]
+        if first[i]:
+            sentence = i
+
+
+@step
+def _ends_paragraph(tokens: Tokens, i: int, sentence: int, line: int, width: int) -> bool:
+    """Whether the single line break before token i ends a paragraph."""
+    if width == PARAGRAPH_LINES:
+        return True
+    small_letter = class_at(tokens.text, tokens.starts[i]) == LOWER
+    if width != SHORT_LINES:
+        word_end = tokens.ends[i]
+        while not SPACE <= class_at(tokens.text, word_end) <= NEWLINE:
+            word_end += 1
+        room_was_left = 10 * (word_end - line) < 9 * width
+        if small_letter or not room_was_left:
+            return False
+    if tokens.text[tokens.starts[i - 1]] == COMMA_SIGN:
+        return False
+    # Verse or a text too short to show its width. Where sentences need no capital, a small letter tells nothing.
+    return not (small_letter and tokens.kinds[i - 1] != STOP and _opening(tokens, sentence) != LOWER)
+
+
+@step
+def _follows_an_ending(tokens: Tokens, i: int, sentence: int) -> bool:
+    """Whether token i begins a sentence after a stop, a smiley or an abbreviation, with any closing marks."""
+    text, starts, ends, kinds, _ = tokens
+    if kinds[i] in (STOP, COMMA, CLOSER, SYMBOL):
+        return False
+    last = i - 1
+    while last > max(sentence, i - 8) and _closes(tokens, last):
+        last -= 1
+    opening, spaced = _opening(tokens, i), starts[i] > ends[i - 1]
+    if kinds[last] == ABBREVIATION or kinds[last] == SYMBOL:
+        return opening == UPPER and spaced and _has_words(tokens, sentence, last)
+    if kinds[last] != STOP or not _has_words(tokens, sentence, last):
+        return False
+    full_stop = ends[last] - starts[last] == 1 and text[starts[last]] == DOT
+    # A short word before a full stop may be an abbreviation that is not on our list.
+    after_whole_word = kinds[last - 1] <= UPPER and ends[last - 1] - starts[last - 1] > 4
+    if not spaced:
+        return kinds[i] == UPPER and last == i - 1 and (after_whole_word or not full_stop)
+    if opening == LOWER:
+        return full_stop and after_whole_word and last == i - 1 and kinds[i] == LOWER
+    if opening == DIGIT:
+        return not full_stop or after_whole_word
+    return opening == UPPER
+
+
+@step
+def _closes(tokens: Tokens, i: int) -> bool:
+    attached = tokens.starts[i] == tokens.ends[i - 1]
+    return tokens.kinds[i] == CLOSER or (tokens.kinds[i] == QUOTE and attached)
+
+
+@step
+def _opening(tokens: Tokens, i: int) -> int:
+    """The class of the first letter or digit from token i on, past dashes, quotes and brackets."""
+    for j in range(i, min(i + 5, len(tokens.kinds))):
+        kind, start = tokens.kinds[j], tokens.starts[j]
+        if kind <= DIGIT or kind >= INITIAL:
+            return class_at(tokens.text, start)
+        if kind == OTHER and class_at(tokens.text, start + 1) <= UPPER and char_at(tokens.text, start) == 64:
+            return UPPER  # an @name
+        if kind not in (DASH, QUOTE, OPENER, STOP, OTHER):
+            break
+    return OTHER
+
+
+@step
+def _has_words(tokens: Tokens, sentence: int, end: int) -> bool:
+    """A list's number (1.) or leading dots make no sentence."""
+    for i in range(sentence, min(end, sentence + 4)):
+        if tokens.kinds[i] <= UPPER or tokens.kinds[i] >= INITIAL:
+            return True
+    return end > sentence + 3

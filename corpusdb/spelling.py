@@ -1,0 +1,64 @@
+"""Normalisation: from a word as written to its form. Texts, annotated lemmas and queries all pass through here."""
+
+import html
+import re
+import unicodedata
+
+_PLAIN = re.compile(r"[а-яё]*[а-щы-яё]|[a-z0-9]+")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_ENTITY = re.compile(r"&#?\w+;")
+_RESTORED = re.compile(r"(?<=[а-яё])[\[<]([а-яё]+)[\]>]")  # an editor's expansion: кот[орая]
+_STRESS = re.compile("(?<=[а-яёѣі])[\u0300\u0301]+", re.IGNORECASE)
+_LETTERS = re.compile(r"[^\W\d_]+")
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+_LATIN = re.compile("[a-zà-ÿ]", re.IGNORECASE)
+_FINAL_HARD_SIGN = re.compile(r"(?<=[бвгджзклмнпрстфхцчшщ])ъ(?![а-яё])")
+
+_LATIN_TWINS, _CYRILLIC_TWINS = "aceopxyABCEHKMOPTXY", "асеорхуАВСЕНКМОРТХУ"
+_TO_LATIN = str.maketrans(_CYRILLIC_TWINS, _LATIN_TWINS)
+# Accented Latin vowels stand for stressed ones (чтó), and i for the pre-reform і.
+_TO_CYRILLIC = str.maketrans(_LATIN_TWINS + "kiIëËáéóýàèòÁÉÓ", _CYRILLIC_TWINS + "кіІёЁаеоуаеоАЕО")
+_MODERN = str.maketrans("ѣіѳѵѐѝ\u2010\u2011’ʼ", "еифиеи--''")
+
+PREPOSITION_VARIANTS = {
+    "безо": "без", "во": "в", "изо": "из", "из-подо": "из-под", "ко": "к", "надо": "над", "об": "о", "обо": "о",
+    "ото": "от", "передо": "перед", "подо": "под", "предо": "пред", "со": "с",
+}  # fmt: skip
+
+
+def normalise(text: str) -> str:
+    """The form of a word: lower case, modern letters, ё as е, no stress marks."""
+    return normalise_with_yo(text).replace("ё", "е")
+
+
+def normalise_with_yo(text: str) -> str:
+    """As `normalise`, but ё stays, since it tells the dictionary всё from все."""
+    if _PLAIN.fullmatch(lower := text.lower()):
+        return lower
+    word = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+    if not any(map(str.isalnum, word)):
+        return word
+    word = _STRESS.sub("", unicodedata.normalize("NFC", _STRESS.sub("", _INVISIBLE.sub("", word))))
+    if _LATIN.search(word) and _CYRILLIC.search(word):
+        word = _STRESS.sub("", _LETTERS.sub(_in_one_alphabet, word))
+    word = _RESTORED.sub(r"\1", word.lower().translate(_MODERN))
+    return _FINAL_HARD_SIGN.sub("", word)
+
+
+def normalise_lemma(lemma: str, pos: str) -> str:
+    """A lemma from annotated input or a query, spelt as ours are."""
+    lemma = normalise(lemma)
+    return PREPOSITION_VARIANTS.get(lemma, lemma) if pos == "ADP" else lemma
+
+
+def _in_one_alphabet(match: re.Match[str]) -> str:
+    """Mend a run of letters that mixes look-alikes from two alphabets."""
+    letters = match[0]
+    cyrillic = len(_CYRILLIC.findall(letters))
+    if cyrillic in (0, len(letters)):
+        return letters
+    as_cyrillic, as_latin = letters.translate(_TO_CYRILLIC), letters.translate(_TO_LATIN)
+    can_be_latin = not _CYRILLIC.search(as_latin)
+    if not _LATIN.search(as_cyrillic) and (2 * cyrillic >= len(letters) or not can_be_latin):
+        return as_cyrillic
+    return as_latin if can_be_latin else letters
