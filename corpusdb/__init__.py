@@ -1,0 +1,10 @@
+"""Russian texts in, one DuckDB file out: `corpusdb.ingest(db, folder)`, then `corpusdb.open(db).bigrams("без NOUN")`."""
+
+from corpusdb.corpus import Corpus, ingest, open
+from corpusdb.errors import CorpusError
+from corpusdb.export.table import Table
+from corpusdb.load.report import IngestReport
+from corpusdb.version import VERSION
+
+__version__ = VERSION
+__all__ = ["Corpus", "CorpusError", "IngestReport", "Table", "ingest", "open"]

@@ -1,11 +1,15 @@
 """From spans of a text to integers, so that Python sees each distinct string once."""
 
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 from corpusdb.compiled import kernel, step
 from corpusdb.segment.characters import Text
 
+T = TypeVar("T", bound=Hashable)
 Ints = NDArray[np.int32]
 _SEPARATOR = 0xD800  # a surrogate, which decoded text never holds
 
@@ -14,6 +18,22 @@ def distinct_strings(text: Text, starts: Ints, ends: Ints) -> tuple[Ints, list[s
     """For each span its index among the distinct strings, and those strings in the order they first appear."""
     indexes, joined = _number_spans(text, starts, ends)
     return indexes, joined.tobytes().decode("utf-32-le", "surrogatepass").split(chr(_SEPARATOR))[:-1]
+
+
+def distinct_gaps(text: Text, starts: Ints, ends: Ints) -> tuple[Ints, list[str]]:
+    """The same for the white space before each token. Nearly all of it is nothing or one space."""
+    gap_starts = np.concatenate((starts[:1], ends[:-1]))
+    indexes = starts - gap_starts
+    unusual = np.flatnonzero((indexes > 1) | ((indexes == 1) & (text[starts - 1] != 32)))
+    others, texts = distinct_strings(text, gap_starts[unusual], starts[unusual])
+    indexes[unusual] = others + 2
+    return indexes, ["", " ", *texts]
+
+
+def numbered(items: Iterable[T]) -> tuple[Ints, list[T]]:
+    """The same for items that are Python objects already."""
+    numbers: dict[T, int] = {}
+    return np.array([numbers.setdefault(item, len(numbers)) for item in items], np.int32), list(numbers)
 
 
 @kernel

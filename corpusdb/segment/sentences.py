@@ -1,5 +1,6 @@
 """Sentence rules: which tokens begin a sentence."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,23 +40,38 @@ class Tokens(NamedTuple):
     first: NDArray[np.bool_]
 
 
-def segment(text: str) -> Tokens:
-    """Cut a text into tokens and sentences."""
-    points = code_points(text)
-    starts, ends, kinds = (np.empty(len(points), kind) for kind in (np.int32, np.int32, np.uint8))
-    count = find_tokens(points, starts, ends, kinds)
-    tokens = Tokens(points, starts[:count], ends[:count], kinds[:count], np.ones(count, np.bool_))
-    _mark_sentences(tokens, wrap_width(points))
-    return tokens
+def segment_all(texts: Sequence[str]) -> tuple[Tokens, list[int]]:
+    """Cut texts into tokens and sentences, each text on its own; also give each one's number of tokens."""
+    points = code_points("".join(texts))
+    spans = np.empty(len(points), np.int32), np.empty(len(points), np.int32)
+    room = Tokens(points, *spans, np.empty(len(points), np.uint8), np.empty(len(points), np.bool_))
+    sizes = np.empty(len(texts), np.int64)
+    count = _segment(room, np.cumsum([0, *map(len, texts)]), sizes)
+    return Tokens(points, *(column[:count] for column in room[1:])), sizes.tolist()  # type: ignore[arg-type]
 
 
 @kernel
+def _segment(room: Tokens, bounds: NDArray[np.int64], sizes: NDArray[np.int64]) -> int:
+    count = 0
+    for i in range(len(sizes)):
+        text = room.text[bounds[i] : bounds[i + 1]]
+        end = count + find_tokens(text, room.starts[count:], room.ends[count:], room.kinds[count:])
+        tokens = Tokens(text, room.starts[count:end], room.ends[count:end], room.kinds[count:end], room.first[count:end])
+        _mark_sentences(tokens, wrap_width(text))
+        for token in range(count, end):
+            room.starts[token] += bounds[i]
+            room.ends[token] += bounds[i]
+        sizes[i], count = end - count, end
+    return count
+
+
+@step
 def _mark_sentences(tokens: Tokens, width: int) -> None:
     text, starts, ends, kinds, first = tokens
     sentence = line = 0  # the first token of this sentence, and the first character of this line
-    for i in range(1, len(starts)):
-        breaks = 0
-        for place in range(ends[i - 1], starts[i]):
+    for i in range(len(starts)):
+        breaks = 0 if i else 2
+        for place in range(ends[i - 1] if i else starts[i], starts[i]):
             breaks += class_at(text, place) == NEWLINE
         if breaks > 1 or (breaks == 1 and _ends_paragraph(tokens, i, sentence, line, width)):
             first[i] = True

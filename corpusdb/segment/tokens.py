@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from corpusdb.compiled import kernel, step
+from corpusdb.compiled import step
 from corpusdb.segment.abbreviations import DOUBTFUL, LEADING, NONE, abbreviation_kind
 from corpusdb.segment.characters import (
     CLOSER,
@@ -36,7 +36,7 @@ LEFT_ROUND, RIGHT_ROUND, APOSTROPHE, CURLY_APOSTROPHE, BACKTICK, SOFT_HYPHEN = m
 LEFT_SQUARE, LEFT_ANGLE, CAPITAL_D, CAPITAL_I, CAPITAL_V, CAPITAL_X = map(ord, "[<DIVX")
 
 
-@kernel
+@step
 def find_tokens(text: Text, starts: NDArray[np.int32], ends: NDArray[np.int32], kinds: NDArray[np.uint8]) -> int:
     """Fill in each token's span and kind, and give their number."""
     count = i = open_brackets = 0

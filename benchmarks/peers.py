@@ -1,0 +1,66 @@
+"""The annotators that ingest is compared with. Each runs in a process for each core, and stores nothing.
+
+python -m benchmarks.peers razdel|natasha FOLDER [CHARACTERS]   prints the tokens read and the seconds taken
+"""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from multiprocessing import Pool
+from pathlib import Path
+
+
+@cache
+def _razdel() -> Callable[[str], int]:
+    import pymorphy3
+    import razdel
+
+    analyser = pymorphy3.MorphAnalyzer()
+    first_parse = cache(lambda word: analyser.parse(word)[0])
+
+    def annotate(text: str) -> int:
+        sentences = (sentence.text for line in text.splitlines() if line for sentence in razdel.sentenize(line))
+        return sum(len([first_parse(token.text.lower()) for token in razdel.tokenize(text)]) for text in sentences)
+
+    return annotate
+
+
+@cache
+def _natasha() -> Callable[[str], int]:
+    import natasha
+
+    segmenter, vocabulary = natasha.Segmenter(), natasha.MorphVocab()
+    tagger = natasha.NewsMorphTagger(natasha.NewsEmbedding())
+
+    def annotate(text: str) -> int:
+        document = natasha.Doc(text)
+        document.segment(segmenter)
+        document.tag_morph(tagger)
+        for token in document.tokens:
+            token.lemmatize(vocabulary)
+        return len(document.tokens)
+
+    return annotate
+
+
+def _work(job: tuple[str, Path, int | None]) -> tuple[int, float]:
+    peer, path, limit = job
+    annotate = {"razdel": _razdel, "natasha": _natasha}[peer]()
+    start = time.perf_counter()
+    return annotate(path.read_text(errors="replace")[:limit]), time.perf_counter() - start
+
+
+def main(peer: str, folder: str, characters: str | None = None) -> None:
+    """With CHARACTERS, only that many from the start of each file are read, and start-up is not counted."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    cores, start = os.cpu_count() or 1, time.perf_counter()
+    jobs = [(peer, path, int(characters) if characters else None) for path in sorted(Path(folder).rglob("*.txt"))]
+    with Pool(cores) as pool:
+        tokens, seconds = zip(*pool.imap_unordered(_work, jobs), strict=True)
+    print(sum(tokens), sum(seconds) / cores if characters else time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

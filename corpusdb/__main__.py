@@ -1,0 +1,3 @@
+from corpusdb.cli import main
+
+main()

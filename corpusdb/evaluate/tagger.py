@@ -1,0 +1,111 @@
+"""The tagger and the segmenter against gold CoNLL-U."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from corpusdb.errors import CorpusError
+from corpusdb.export.table import Table
+from corpusdb.read.conllu import read_sentences, to_reading
+from corpusdb.read.decoding import read_blocks, split_lines
+from corpusdb.read.pieces import Sentence
+from corpusdb.segment.distinct import numbered
+from corpusdb.segment.sentences import segment_all
+from corpusdb.tagger.model import Tagger
+from corpusdb.tags import Reading, Tag
+
+Spans = set[tuple[int, int]]
+
+
+class Gold(NamedTuple):
+    sentences: list[Sentence]
+    readings: list[Reading]
+    first: NDArray[np.bool_]
+
+    @classmethod
+    def read(cls, path: Path) -> "Gold":
+        gold = cls.of(read_gold(path))
+        if not any(sentence.is_annotated for sentence in gold.sentences):
+            raise CorpusError(f"{path} holds no annotated sentence. Give a CoNLL-U file with lemmas and tags.")
+        return gold
+
+    @classmethod
+    def of(cls, sentences: list[Sentence]) -> "Gold":
+        readings = list(map(cache(to_reading), (token for sentence in sentences for token in sentence.tokens)))
+        first = [i == 0 for sentence in sentences for i in range(len(sentence.tokens))]
+        return cls(sentences, readings, np.array(first, np.bool_))
+
+    def raw_text(self) -> tuple[str, Spans, Spans]:
+        """The sentences as one paragraph, and the spans of its tokens and sentences."""
+        parts: list[str] = []
+        tokens, sentences, end = set(), set(), 0
+        for sentence in self.sentences:
+            start = end + 1
+            for (text, *_), gap in zip(sentence.tokens, [" ", *sentence.gaps[1:]], strict=True):
+                parts += gap, text
+                end += len(gap) + len(text)
+                tokens.add((end - len(text), end))
+            sentences.add((start, end))
+        return "".join(parts), tokens, sentences
+
+
+def read_gold(path: Path) -> list[Sentence]:
+    return [sentence for sentence, _ in read_sentences(split_lines(read_blocks(path)), str(path))]
+
+
+def evaluate_tagger(files: Iterable[str | Path]) -> Table:
+    """A row of percentages for each file. Tags are scored on the gold tokens, and segmentation on the raw text."""
+    tagger, rows = Tagger.shipped(), []
+    for path in map(Path, files):
+        gold = Gold.read(path)
+        text, tokens, sentences = gold.raw_text()
+        our_tokens, our_sentences = _segment(text)
+        segmentation = {"token_f1": f1(tokens, our_tokens), "sentence_f1": f1(sentences, our_sentences)}
+        rows.append({"file": path.name, "tokens": len(gold.readings), **score(gold, tag(tagger, gold)), **segmentation})
+    return Table(pa.Table.from_pylist(rows))
+
+
+def tag(tagger: Tagger, gold: Gold) -> list[Reading]:
+    return tagger.lexicon.describe(tagger.tag(*numbered(reading.text for reading in gold.readings), gold.first)).rows()
+
+
+def score(gold: Gold, ours: Sequence[Reading]) -> dict[str, float | None]:
+    """A noun is what the gold calls NOUN and gives a case; after a preposition means right after a gold ADP."""
+    pairs = list(zip(gold.readings, ours, strict=True))
+    nouns = [i for i, (theirs, _) in enumerate(pairs) if theirs.tag.pos == "NOUN" and theirs.tag.gram_case]
+    governed = [i for i in nouns if not gold.first[i] and gold.readings[i - 1].tag.pos == "ADP"]
+    same_case = [case_of(theirs.tag) == mine.tag.gram_case for theirs, mine in pairs]
+    return {
+        "upos": _percent([theirs.tag.pos == mine.tag.pos for theirs, mine in pairs]),
+        "lemma": _percent([theirs.lemma == mine.lemma for theirs, mine in pairs]),
+        "noun_case": _percent([same_case[i] for i in nouns]),
+        "case_after_preposition": _percent([same_case[i] for i in governed]),
+    }
+
+
+def case_of(tag: Tag) -> str | None:
+    """The partitive is a genitive in our own tagging."""
+    return "Gen" if tag.gram_case == "Par" else tag.gram_case
+
+
+def f1(gold: Spans, found: Spans) -> float:
+    """A span is right when both its ends are."""
+    return 200 * len(gold & found) / (len(gold) + len(found))
+
+
+def _segment(text: str) -> tuple[Spans, Spans]:
+    tokens, _ = segment_all([text])
+    starts, ends, last = tokens.starts, tokens.ends, np.roll(tokens.first, -1)
+    return (
+        set(zip(starts.tolist(), ends.tolist(), strict=True)),
+        set(zip(starts[tokens.first].tolist(), ends[last].tolist(), strict=True)),
+    )
+
+
+def _percent(right: Sequence[bool]) -> float | None:
+    return 100 * sum(right) / len(right) if right else None

@@ -1,0 +1,1 @@
+"""The result table and its output formats."""

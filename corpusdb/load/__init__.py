@@ -1,0 +1,1 @@
+"""The ingest pipeline, which joins the stages from files to the database."""

@@ -1,0 +1,89 @@
+"""A worker's job: pieces in, one batch of annotated tokens out."""
+
+import re
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpusdb.read.conllu import to_reading
+from corpusdb.read.pieces import Analysis, Piece, Sentence
+from corpusdb.segment.distinct import distinct_gaps, distinct_strings, numbered
+from corpusdb.segment.sentences import segment_all
+from corpusdb.store.vocabulary import ReadingSource
+from corpusdb.store.writer import Batch
+from corpusdb.tagger.model import Tagger
+from corpusdb.tags import Readings
+
+_HAS_LINE_BREAK = re.compile(r"[\n\v\f\x85\u2028\u2029]")
+
+
+def kind_of(piece: Piece) -> tuple[bool, bool]:
+    """Only pieces of one kind share a batch."""
+    return (True, False) if isinstance(piece.content, str) else (False, piece.content[0].is_annotated)
+
+
+class Annotator:
+    """Safe to share between threads."""
+
+    def __init__(self) -> None:
+        self._given = _GivenReadings()
+        self._lock = threading.Lock()
+
+    @cached_property
+    def _tagger(self) -> Tagger:
+        return Tagger.shipped()
+
+    def tagger(self) -> Tagger:
+        with self._lock:
+            return self._tagger
+
+    def annotate(self, pieces: Sequence[Piece]) -> Batch:
+        texts = [piece.content for piece in pieces if isinstance(piece.content, str)]
+        return self._from_text(pieces, texts) if texts else self._from_sentences(pieces)
+
+    def _from_text(self, pieces: Sequence[Piece], texts: list[str]) -> Batch:
+        tokens, sizes = segment_all(texts)
+        gaps, gap_texts = distinct_gaps(tokens.text, tokens.starts, tokens.ends)
+        tagger = self.tagger()
+        readings = tagger.tag(*distinct_strings(tokens.text, tokens.starts, tokens.ends), tokens.first)
+        gap_texts = [" " if _HAS_LINE_BREAK.search(gap) else gap for gap in gap_texts]
+        return Batch([piece.document for piece in pieces], sizes, tagger.lexicon, readings, tokens.first, gaps, gap_texts)
+
+    def _from_sentences(self, pieces: Sequence[Piece]) -> Batch:
+        contents = [piece.content for piece in pieces if not isinstance(piece.content, str)]
+        sentences: list[Sentence] = list(chain.from_iterable(contents))
+        tokens = [token for sentence in sentences for token in sentence.tokens]
+        first = np.zeros(len(tokens), np.bool_)
+        first[np.cumsum([0] + [len(sentence.tokens) for sentence in sentences[:-1]])] = True
+        source: ReadingSource
+        if sentences[0].is_annotated:
+            source, readings = self._given, self._given.number(tokens)
+        else:
+            source, readings = self.tagger().lexicon, self.tagger().tag(*numbered(token[0] for token in tokens), first)
+        sizes = [sum(len(sentence.tokens) for sentence in content) for content in contents]
+        gaps = numbered(gap for sentence in sentences for gap in sentence.gaps)
+        return Batch([piece.document for piece in pieces], sizes, source, readings, first, *gaps)
+
+
+class _GivenReadings:
+    """Numbers the analyses that annotated files bring."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._numbers: dict[Analysis, int] = {}
+        self._analyses: list[Analysis] = []
+
+    def number(self, tokens: list[Analysis]) -> NDArray[np.int64]:
+        indexes, distinct = numbered(tokens)
+        with self._lock:
+            for analysis in distinct:
+                if self._numbers.setdefault(analysis, len(self._analyses)) == len(self._analyses):
+                    self._analyses.append(analysis)
+            return np.array([self._numbers[analysis] for analysis in distinct])[indexes]
+
+    def describe(self, readings: NDArray[np.integer]) -> Readings:
+        return Readings(*zip(*(to_reading(self._analyses[number]) for number in readings.tolist()), strict=True))

@@ -1,0 +1,1 @@
+"""Each distinct spelling to the readings that the dictionary allows."""

@@ -1,0 +1,64 @@
+"""Array tools for the lexicon: a growing table, runs, and hashes of strings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from corpusdb.compiled import kernel
+
+Ints = NDArray[np.int64]
+
+
+class Rows:
+    """A table that grows at its end, so that a view handed out earlier stays true."""
+
+    def __init__(self, width: int, kind: type = np.int64) -> None:
+        self._store: NDArray[Any] = np.empty((1024, width), kind)
+        self.filled = self._store[:0]
+
+    def extend(self, rows: ArrayLike) -> NDArray[Any]:
+        added = np.asarray(rows).reshape(-1, self._store.shape[1])
+        start, end = len(self.filled), len(self.filled) + len(added)
+        if end > len(self._store):
+            self._store = np.empty((2 * end, added.shape[1]), self._store.dtype)
+            self._store[:start] = self.filled
+        self._store[start:end] = added
+        self.filled = self._store[:end]
+        return self.filled
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges start, start + 1, ... of these lengths, end to end."""
+    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+
+
+class Strings:
+    """Strings side by side, to hash parts of them all at once."""
+
+    def __init__(self, strings: Sequence[str]) -> None:
+        self._text = np.frombuffer("".join(strings).encode("utf-32-le"), np.uint32)
+        self.lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+        self._ends = np.cumsum(self.lengths)
+
+    def hash(self, which: Ints, front: Ints | int = 0, back: Ints | int = 0, after: Ints | None = None) -> Ints:
+        """Hash strings less some letters at each end. `after` holds the hashes of what goes before them."""
+        ends = self._ends[which]
+        values = np.zeros(len(which), np.int64) if after is None else after
+        _hash(self._text, ends - self.lengths[which] + np.maximum(front, 0), ends - back, values)
+        return values
+
+
+def word_hash(word: str) -> int:
+    """What `Strings.hash` gives for one whole word."""
+    values = [0]
+    _hash.py_func([*map(ord, word)], [0], [len(word)], values)  # type: ignore[attr-defined]
+    return values[0]
+
+
+@kernel
+def _hash(text: NDArray[np.uint32], starts: Ints, ends: Ints, values: Ints) -> None:
+    for i in range(len(starts)):
+        for place in range(starts[i], ends[i]):
+            values[i] = (values[i] * 1000003 + text[place]) & 0xFFFFFFFF

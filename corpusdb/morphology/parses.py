@@ -1,0 +1,113 @@
+"""Sets of parses that many words share: those of a place in a paradigm, of an ending, or of a kind of token."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from corpusdb.morphology import codes, words
+from corpusdb.morphology.dictionary import ADDED, BY_SHAPE, GUESSED, WHOLE, Dictionary, LemmaRule, Parse
+from corpusdb.spelling import PREPOSITION_VARIANTS
+from corpusdb.tags import FEATURES, Tag
+
+SAME = LemmaRule()
+UNINFLECTED = (codes.ADV, codes.SCONJ, codes.PART, codes.INTJ, codes.ADP)
+_NAME_MARKERS = {name: re.sub(r".*(ов|ин|ск)(?:ий)?$|.*", r"\1", name) for name in words.MODEL_NAMES}
+
+
+def plain(_: Dictionary, *parts_of_speech: str) -> Iterator[Parse]:
+    return (Parse(codes.encode(Tag(pos)), SAME) for pos in parts_of_speech)
+
+
+def indeclinable(_: Dictionary, *parts_of_speech: str) -> Iterator[Parse]:
+    for pos, case in product(parts_of_speech, FEATURES["gram_case"][1][:6]):
+        yield Parse(codes.encode(Tag(pos, case, "Sing")) | 1 << codes.INDECLINABLE, SAME)
+
+
+def by_ending(dictionary: Dictionary, ending: str) -> Iterator[Parse]:
+    """Those of the dictionary's words that end so, without the rare ones."""
+    counted = dictionary.ending_in(ending)
+    most = max((count for _, count in counted), default=0)
+    for place, count in counted:
+        if 16 * count >= most:
+            for code, rule, _, _ in dictionary.parses(place):
+                yield Parse(code, rule, GUESSED + (most // count).bit_length() - 1)
+
+
+def like_a_name(dictionary: Dictionary, ending: str) -> Iterator[Parse]:
+    """Those of the model names whose forms end as these three letters do."""
+    for name, marker in _NAME_MARKERS.items():
+        for (code, rule, _, _), tail in dictionary.declension(name, codes.PROPN):
+            fits = (marker + tail)[-3:] == ending[-len(marker + tail) :] if marker or tail else True
+            if fits and codes.decode(code).number == "Sing" and (tail or ending[-1] not in "аяоеиуюыйь"):
+                yield Parse(code, rule, BY_SHAPE + 1)
+    if ending[-1] in "оеиуюэ":
+        yield from indeclinable(dictionary, "PROPN")
+
+
+def abbreviation(dictionary: Dictionary, word: str) -> Iterator[Parse]:
+    if word in words.SHORTENED:
+        for lemma, pos in map(str.split, words.SHORTENED[word]):
+            yield Parse(codes.encode(Tag(pos)), LemmaRule(0, WHOLE, lemma))
+        yield from indeclinable(dictionary, "NOUN")
+    elif lemma := words.EXPANSIONS.get(word, ""):
+        doubled = word[0] == word[1]  # гг. and вв. are plural
+        for parse, _ in dictionary.declension(lemma, codes.ADJ, codes.DET, codes.NOUN):
+            if not doubled or codes.decode(parse.code).number == "Plur":
+                yield Parse(parse.code | 1 << codes.INDECLINABLE, LemmaRule(0, WHOLE, lemma))
+    else:
+        yield from indeclinable(dictionary, "NOUN")
+        yield from plain(dictionary, "ADJ")
+
+
+def ordinal(dictionary: Dictionary, ending: str) -> Iterator[Parse]:
+    """5-го is read as пятого or третьего would be, and 5-ти as a plain number."""
+    for model in ("пятый", "третий"):
+        for parse, tail in dictionary.declension(model, codes.ADJ):
+            if tail.endswith(ending):
+                yield Parse(parse.code, LemmaRule(0, len(ending), "й"))
+    yield from plain(dictionary, "NUM")
+
+
+def listed_words(dictionary: Dictionary) -> set[str]:
+    """The words that `listed` has something to say of."""
+    lemmas = (*words.LEXEMES, *words.PRONOUN_LEMMAS, *words.LEMMAS, *words.SHORT_LEMMAS, "быть", "друг")
+    uninflected = {*words.UNINFLECTED, *words.COMPARATIVE_ADVERBS, *words.NOT_ADVERBS, *PREPOSITION_VARIANTS}
+    return uninflected.union(*map(dictionary.inflect, lemmas))
+
+
+def listed(dictionary: Dictionary, spelt: str) -> Iterator[Parse]:
+    """The dictionary's parses of a word, as our lists amend them."""
+    word = spelt.replace("ё", "е")
+    for pos in words.UNINFLECTED.get(word, ()):
+        yield Parse(codes.encode(Tag(pos, degree="Pos" if pos == "ADV" else None)), SAME, ADDED)
+    for place in dictionary.places(spelt):
+        for parse in dictionary.parses(place):
+            yield from _amended(parse, word)
+
+
+def _amended(parse: Parse, word: str) -> Iterator[Parse]:
+    tag, lemma = codes.decode(parse.code), parse.rule.apply(word)
+
+    def as_(changed: Tag = tag, new_lemma: str = lemma) -> Parse:
+        code = parse.code if changed is tag else codes.encode(changed)
+        return parse._replace(code=code, rule=LemmaRule(0, WHOLE, new_lemma))
+
+    if word in words.COMPARATIVE_ADVERBS and tag.pos == "ADV":
+        yield as_(Tag("ADV", degree="Cmp"), word)
+    elif word in PREPOSITION_VARIANTS and tag.pos == "ADP":
+        yield as_(new_lemma=PREPOSITION_VARIANTS[word])
+    elif (word in words.UNINFLECTED or word in words.NOT_ADVERBS) and parse.code >> codes.POS & 31 in UNINFLECTED:
+        return
+    elif lemma in words.LEXEMES and tag.pos in ("DET", "ADJ"):
+        yield from (as_(tag._replace(pos=pos, degree="Pos" if pos == "ADJ" else None)) for pos in words.LEXEMES[lemma])
+    elif lemma in words.SHORT_LEMMAS and not tag.gram_case and tag.pos in ("ADJ", "DET"):
+        yield as_(new_lemma=words.SHORT_LEMMAS[lemma])
+    elif not (lemma in words.PRONOUN_LEMMAS.values() and tag.pos == "PRON"):
+        yield as_(new_lemma=words.LEMMAS.get(lemma, lemma))
+        if lemma == "быть":
+            yield as_(tag._replace(pos="AUX"))
+        elif lemma == "друг" and tag.number == "Sing":
+            yield as_(Tag("PRON", tag.gram_case))  # друг друга
+        elif lemma in words.PRONOUN_LEMMAS and (tag.gender == "Neut" or (lemma, tag.number) == ("весь", "Plur")):
+            pronoun = tag._replace(pos="PRON", animacy="Inan" if tag.gender else "Anim")
+            yield as_(pronoun, words.PRONOUN_LEMMAS[lemma])

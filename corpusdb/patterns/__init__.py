@@ -1,0 +1,1 @@
+"""The pattern language: its grammar, its tree, and its conditions as SQL."""

@@ -1,0 +1,100 @@
+"""What the words of a pattern mean: names, values and regular expressions become conditions on a token."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from corpusdb.errors import CorpusError, unknown
+from corpusdb.patterns.tree import ANY_WORD, All, AnyOf, Condition, Equals, Matches
+from corpusdb.spelling import PREPOSITION_VARIANTS, normalise
+from corpusdb.tags import CATEGORIES, FEATURES, PARTS_OF_SPEECH
+
+Values = Mapping[str, Collection[str]]  # of pos and of each category
+
+USUAL_VALUES: Values = {"pos": PARTS_OF_SPEECH} | {category: values for category, (_, values) in FEATURES.items()}
+ATTRIBUTES = {
+    "word": "form", "form": "form", "lemma": "lemma", "text": "text", "pos": "pos", "upos": "pos", "case": "gram_case",
+    "verbform": "verb_form", **{category: category for category in CATEGORIES},
+}  # fmt: skip
+
+_SPECIAL = re.compile(r"[.*+?|()\[\]{}^$\\]")
+_ESCAPE = re.compile(r"\\[pP](?:\{[^}]*\}|.)|\\x\{?\w\w+\}?|\\.|\(\?\w+[):]", re.DOTALL)
+_IN_CLASS_OR_NOT = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]")
+_WORD_CHARACTERS = r"\pL\pN_"
+
+
+def attribute(name: str) -> str:
+    if name.lower() not in ATTRIBUTES:
+        raise unknown("attribute", name, ATTRIBUTES)
+    return ATTRIBUTES[name.lower()]
+
+
+def short(text: str, values: Values) -> tuple[Condition, str | None]:
+    """`_`, `рука`, `NOUN.Gen.Plur` or `рука.Plur`; and the lemma, if there is one."""
+    head, *tail = text.split(".") if re.search(r"\.[A-Za-z123]", text) and not text[0].isdigit() else [text]
+    lemma = None
+    if head == "_":
+        first: Condition = ANY_WORD
+    elif re.fullmatch("[A-Z]+", head) and not re.fullmatch("[IVXL]{2,}|[IVL]", head):
+        first = literal("pos", head, values)
+    else:
+        lemma = normalise(head)
+        first = literal("lemma", head, values)
+    return (All((first, *(_value(name, values) for name in tail))) if tail else first), lemma
+
+
+def quoted(text: str, values: Values) -> Condition:
+    """A form in quotes. It is a regular expression only where it can be nothing else: "рук.*", but not "г."."""
+    is_regex = len(text) > 1 and re.search(r"[*+|\[\\{]|[\w)]\?", text)
+    return compare("form", text, values) if is_regex else literal("form", text, values)
+
+
+def compare(column: str, regex: str, values: Values) -> Condition:
+    """CQL's `=`, whose value is a regular expression."""
+    choices = re.split(r"(?<!\\)\|", regex)
+    if not any(_SPECIAL.search(re.sub(r"\\\W", "", choice)) for choice in choices):
+        equal = tuple(literal(column, re.sub(r"\\(\W)", r"\1", choice), values) for choice in choices)
+        return equal[0] if len(equal) == 1 else AnyOf(equal)
+    if column in ("form", "lemma"):
+        letters, escapes = _ESCAPE.split(regex), [*_ESCAPE.findall(regex), ""]
+        regex = "".join(_normalise_letters(part) + escape for part, escape in zip(letters, escapes, strict=True))
+    return Matches(column, _IN_CLASS_OR_NOT.sub(_with_all_alphabets, regex))
+
+
+def literal(column: str, value: str, values: Values) -> Condition:
+    if column in values:
+        spelt = {known.lower(): known for known in values[column]}
+        if value.lower() not in spelt:
+            raise unknown("part of speech" if column == "pos" else f"value of {column}", value, values[column])
+        return Equals(column, spelt[value.lower()])
+    if column not in ("form", "lemma"):
+        return Equals(column, value)
+    word = normalise(value)
+    if column == "lemma" and word in PREPOSITION_VARIANTS and word != "надо":
+        return AnyOf((Equals(column, word), Equals(column, PREPOSITION_VARIANTS[word])))
+    return Equals(column, word)
+
+
+def _value(name: str, values: Values) -> Condition:
+    """A value after a dot. It names its own category, unless two share it: VERB.Mood=Imp."""
+    if "=" in name:
+        category, _, value = name.partition("=")
+        return literal(attribute(category), value, values)
+    columns = [column for column in values if name in values[column]]
+    columns = columns or [column for column in values if name.lower() in map(str.lower, values[column])]
+    if len(columns) > 1:
+        raise CorpusError(f"{name} is ambiguous. Write {' or '.join(f'{column}={name}' for column in columns)}.")
+    if not columns:
+        raise unknown("value", name, [value for category in CATEGORIES for value in values[category]])
+    return literal(columns[0], name, values)
+
+
+def _normalise_letters(part: str) -> str:
+    """A last letter that the expression goes on from is no word's end, so a hard sign there stays."""
+    return re.sub(r"[^\W\d_][\w\u0300-\u036f]*", lambda run: normalise(run[0] + "0")[:-1], part)
+
+
+def _with_all_alphabets(match: re.Match[str]) -> str:
+    """In DuckDB's expressions \\w knows only Latin letters."""
+    if match[0].startswith("["):
+        return re.sub(r"\\.", lambda escape: _WORD_CHARACTERS if escape[0] == r"\w" else escape[0], match[0])
+    return {r"\w": f"[{_WORD_CHARACTERS}]", r"\W": f"[^{_WORD_CHARACTERS}]"}.get(match[0], match[0])

@@ -1,0 +1,169 @@
+"""From the text of a pattern to its tree. Every error points at its place."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import lark
+
+from corpusdb.errors import CorpusError
+from corpusdb.patterns import conditions
+from corpusdb.patterns.conditions import USUAL_VALUES, Values
+from corpusdb.patterns.tree import (
+    ANY_TOKEN,
+    ANY_WORD,
+    All,
+    AnyOf,
+    Choice,
+    Compares,
+    Condition,
+    Matches,
+    Node,
+    Not,
+    Pattern,
+    Repeat,
+    Series,
+    Token,
+    tokens_of,
+)
+
+LONGEST_PATTERN, DEEPEST_NESTING, MOST_REPEATS = 20_000, 30, 1000
+
+_EXPECTED = {
+    "SHORT": "a word", "STRING": "a value in double quotes", "LSQB": "[", "RSQB": "]", "RPAR": ")",
+    "NAME": "an attribute such as lemma", "OPERATOR": "= or !=", "AMPERSAND": "&", "_END_TAG": "/>",
+}  # fmt: skip
+
+
+def parse(text: str, values: Values = USUAL_VALUES) -> Pattern:
+    if len(text) > LONGEST_PATTERN:
+        raise CorpusError(f"The pattern is longer than {LONGEST_PATTERN:,} characters. Split it into several.")
+    try:
+        tree = _parser().parse(text)
+    except lark.UnexpectedInput as error:
+        ended = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+        allowed = getattr(error, "accepts", None) or getattr(error, "allowed", None) or ()
+        expected = " or ".join(name for terminal, name in _EXPECTED.items() if terminal in allowed)
+        place = len(text.rstrip()) if ended else error.pos_in_stream or 0
+        found = "The pattern ends too soon" if ended else f"Unexpected {text[place]!r} in the pattern"
+        raise _pointing(text, place, f"{found}; expected {expected or 'its end'}.") from None
+    return _Builder(text, values).pattern(tree)
+
+
+@cache
+def _parser() -> lark.Lark:
+    return lark.Lark((files("corpusdb.patterns") / "grammar.lark").read_text(encoding="utf-8"), parser="lalr")
+
+
+def _pointing(text: str, place: int, message: str) -> CorpusError:
+    return CorpusError(f"{message}\n  {' '.join(text.splitlines())}\n  {' ' * place}^")
+
+
+class _Builder:
+    def __init__(self, text: str, values: Values) -> None:
+        self._text, self._values = text, values
+        self._lemmas: list[str] = []
+
+    def pattern(self, tree: Any) -> Pattern:
+        body, *scopes = tree.children
+        node = self._node(body, 0)
+        within = tuple(condition for scope in scopes if (condition := self._within(scope)))
+        parts = node.parts if isinstance(node, Series) else (node,)
+        slots = sum(token.is_slot for token in tokens_of(node))
+        if slots > 1 or slots > sum(isinstance(part, Token) and part.is_slot for part in parts):
+            raise CorpusError("A pattern takes one slot, outside any repetition or choice. Keep one ? or @.")
+        return Pattern(self._text, parts, All(within) if within else None, tuple(self._lemmas))
+
+    def _node(self, tree: Any, depth: int) -> Node:
+        _check_depth(depth)
+        children = tree.children
+        match tree.data:
+            case "choice":
+                options = [self._node(child, depth + 1) for child in children]
+                if len(options) > 1 and all(isinstance(option, Token) and not option.is_slot for option in options):
+                    return Token(AnyOf(tuple(token.condition for option in options for token in tokens_of(option))))
+                return options[0] if len(options) == 1 else Choice(tuple(options))
+            case "sequence":
+                nodes = [self._node(child, depth) for child in children]
+                parts = tuple(part for node in nodes for part in (node.parts if isinstance(node, Series) else (node,)))
+                return parts[0] if len(parts) == 1 else Series(parts)
+            case "repeated":
+                part = self._node(children[0], depth)
+                return self._repeat(part, children[1]) if len(children) > 1 else part
+            case "open_slot":
+                return Token(ANY_WORD, is_slot=True)
+            case "slot":
+                if not isinstance(filler := self._node(children[1], depth + 1), Token):
+                    raise _pointing(self._text, children[0].start_pos, "A slot holds one token.")
+                return replace(filler, is_slot=True)
+            case "brackets":
+                return Token(self._condition(children[0], depth, of_token=True) if children else ANY_TOKEN)
+        with self._at(children[0]):
+            if tree.data == "quoted":
+                return Token(conditions.quoted(_unquoted(children[0]), self._values))
+            condition, lemma = conditions.short(str(children[0]), self._values)
+        self._lemmas += [lemma] if lemma else []
+        return Token(condition)
+
+    def _repeat(self, part: Node, quantifier: lark.Token) -> Node:
+        bounds = {"?": "0,1", "*": "0,", "+": "1,"}.get(quantifier, quantifier.strip("{}")).replace(" ", "").split(",")
+        least, most = int(bounds[0][:9] or 0), int(bounds[-1][:9]) if bounds[-1] else None
+        if most is not None and most < max(least, 1):
+            raise _pointing(self._text, quantifier.start_pos or 0, "A repetition is {least,most}, with most above 0.")
+        if max(least, most or 0) > MOST_REPEATS:
+            message = f"A repetition counts up to {MOST_REPEATS:,}. Write * or + for no limit."
+            raise _pointing(self._text, quantifier.start_pos or 0, message)
+        if least == most and least <= 8 and isinstance(part, Token):
+            return Series((part,) * least) if least > 1 else part
+        return Repeat(part, least, most)
+
+    def _condition(self, tree: Any, depth: int, of_token: bool) -> Condition:
+        _check_depth(depth)
+        if tree.data == "comparison":
+            return self._comparison(*tree.children, of_token=of_token)
+        parts = tuple(self._condition(child, depth + (tree.data != "all"), of_token) for child in tree.children)
+        if tree.data == "negation":
+            return Not(parts[0])
+        return parts[0] if len(parts) == 1 else All(parts) if tree.data == "all" else AnyOf(parts)
+
+    def _comparison(self, name: lark.Token, operator: lark.Token, string: lark.Token, *flags: str, of_token: bool) -> Condition:
+        with self._at(name):
+            column = conditions.attribute(name) if of_token else str(name)
+        values, value = self._values if of_token else {}, _unquoted(string)
+        if operator[0] in "<>":
+            if of_token:
+                raise _pointing(self._text, operator.start_pos or 0, "A token's attribute takes = or !=.")
+            return Compares(column, str(operator), value)
+        with self._at(string):
+            if flags and column not in ("form", "lemma"):
+                condition: Condition = Matches(column, f"(?i){value}")
+            else:
+                condition = (conditions.literal if operator.endswith("==") else conditions.compare)(column, value, values)
+        return Not(condition) if operator[0] == "!" else condition
+
+    def _within(self, tree: Any) -> Condition | None:
+        """A match never leaves its sentence, so `within s` says nothing new."""
+        if isinstance(tree.children[-1], lark.Tree):
+            return self._condition(tree.children[-1], 0, of_token=False)
+        if tree.children[0] not in ("s", "p", "doc", "text"):
+            raise _pointing(self._text, tree.children[0].start_pos, 'Name a subcorpus so: within author="Гоголь".')
+        return None
+
+    @contextmanager
+    def _at(self, token: lark.Token) -> Iterator[None]:
+        try:
+            yield
+        except CorpusError as error:
+            raise _pointing(self._text, token.start_pos or 0, str(error)) from None
+
+
+def _unquoted(string: str) -> str:
+    return string[1:-1].replace("\\" + string[0], string[0])
+
+
+def _check_depth(depth: int) -> None:
+    if depth > DEEPEST_NESTING:
+        raise CorpusError(f"The pattern nests deeper than {DEEPEST_NESTING} levels. Simplify it.")

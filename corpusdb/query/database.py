@@ -1,0 +1,77 @@
+"""The one place that runs SQL for a reader, and what every question needs to know of the corpus."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from corpusdb.errors import CorpusError, unknown
+from corpusdb.patterns.conditions import USUAL_VALUES, Values
+from corpusdb.patterns.tree import Pattern
+from corpusdb.spelling import PREPOSITION_VARIANTS
+from corpusdb.store.database import Connection
+from corpusdb.tags import PARTS_OF_SPEECH, Tag
+
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+
+class Database:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def table(self, sql: str, parameters: Parameters = None, **inputs: pa.Table) -> pa.Table:
+        """The result of the last statement. `inputs` are tables that it may read by name."""
+        with _explained():
+            try:
+                for name, data in inputs.items():
+                    self.connection.register(name, data)
+                result = self.connection.sql(sql, params=parameters)
+                return pa.table({}) if result is None else result.to_arrow_table()
+            finally:
+                for name in inputs:
+                    self.connection.unregister(name)
+
+    def rows(self, sql: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+        with _explained():
+            return self.connection.execute(sql, parameters).fetchall()
+
+    @cached_property
+    def tags(self) -> dict[int, Tag]:
+        return {number: Tag(*tag) for number, *tag in self.rows("FROM stored_tags")}
+
+    @cached_property
+    def values(self) -> Values:
+        """The usual values of each category, and any others that annotated input brought."""
+        found = {column: {getattr(tag, column) for tag in self.tags.values()} - {None} for column in Tag._fields}
+        return {column: (*usual, *sorted(found[column] - set(usual))) for column, usual in USUAL_VALUES.items()}
+
+    def parse(self, text: str) -> Pattern:
+        from corpusdb.patterns.parser import parse  # Lark is slow to import
+
+        return parse(text, self.values)
+
+    def check_lemma(self, word: str) -> None:
+        """A word that is a form but no lemma finds nothing, which would mislead."""
+        names = [word, PREPOSITION_VARIANTS.get(word, word)]
+        if self.rows("SELECT 1 FROM stored_lemmas WHERE lemma = ? OR lemma = ? LIMIT 1", names):
+            return
+        if word.upper() in PARTS_OF_SPEECH:
+            raise unknown("lemma", word, PARTS_OF_SPEECH)
+        found = self.rows("SELECT lemma FROM stored_analyses WHERE form = ? GROUP BY 1 ORDER BY sum(f) DESC, 1", [word])
+        if lemmas := " or ".join(lemma for (lemma,) in found[:3]):
+            raise CorpusError(f'{word} is a form of {lemmas}. Write {found[0][0]} for all its forms, or "{word}" for this one.')
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        read_only = re.search("read-only mode", str(error))
+        raise CorpusError(f"{error}" + "\nTo change the database, add --write." * bool(read_only)) from None

@@ -1,0 +1,1 @@
+"""Files to pieces of text, or of annotated tokens."""

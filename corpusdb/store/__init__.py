@@ -1,0 +1,1 @@
+"""The DuckDB file: opening it, migrating it, writing tokens and counts."""

@@ -1,0 +1,64 @@
+"""Opening a database file, with a plain message for each way in which that fails."""
+
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection as Connection
+
+from corpusdb.errors import CorpusError
+
+FORMAT = "0001"  # the newest revision in migrations/
+# Files stay readable by older DuckDB clients, and nothing is ever downloaded.
+SETTINGS: dict[str, str | bool | int | float | list[str]] = {
+    "storage_compatibility_version": "v1.0.0",
+    "autoinstall_known_extensions": False,
+}
+
+__all__ = ["FORMAT", "Connection", "connect", "is_database", "literal", "open_file", "quoted"]
+
+
+def is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
+def connect(path: Path, *, write: bool = False) -> Connection:
+    """Open a corpusdb database of the current format."""
+    if not path.exists():
+        raise CorpusError(f"{path} does not exist. Check the path, or build it: corpusdb ingest {path} FOLDER")
+    if not is_database(path):
+        raise CorpusError(f"{path} is not a corpusdb database. The database comes first: corpusdb ingest DB FOLDER")
+    connection = open_file(path, write=write)
+    try:
+        [(version,)] = connection.execute("SELECT version_num FROM alembic_version, stored_provenance LIMIT 1").fetchall()
+    except (duckdb.CatalogException, ValueError):
+        connection.close()
+        raise CorpusError(f"{path} is a DuckDB file, but not a corpusdb database. Choose another path.") from None
+    if version != FORMAT:
+        connection.close()
+        raise CorpusError(f"{path} was written by a newer corpusdb (format {version}). Upgrade corpusdb to use it.")
+    return connection
+
+
+def open_file(path: Path, *, write: bool) -> Connection:
+    try:
+        return duckdb.connect(str(path.absolute()), read_only=not write, config=SETTINGS)
+    except (duckdb.ConnectionException, duckdb.ResourceInUseException):
+        raise CorpusError(f"{path} is already open in this program. Close that Corpus or connection first.") from None
+    except duckdb.Error as error:
+        if "lock" in str(error).lower().split():
+            raise CorpusError(
+                f"{path} is in use by another program, such as an open notebook. Close it there and try again."
+            ) from None
+        raise CorpusError(f"{path} cannot be opened: {error}") from None
+
+
+def literal(text: str) -> str:
+    """A string as SQL, for the statements that take no parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,102 @@
+"""Giving ids to the readings, tags and gaps that an ingest meets."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from corpusdb.store.database import Connection
+from corpusdb.tags import NOT_WORDS, Readings, Tag
+
+Ids = NDArray[np.int32]
+
+
+class ReadingSource(Protocol):
+    """Whatever numbers readings: the lexicon, or the reader of annotated files."""
+
+    def describe(self, readings: NDArray[np.integer]) -> Readings: ...
+
+
+def insert(connection: Connection, table: str, **columns: object) -> None:
+    connection.register("incoming", pa.table(columns))
+    connection.execute(f"INSERT INTO {table} BY NAME SELECT * FROM incoming")
+    connection.unregister("incoming")
+
+
+class Vocabulary:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._tags = {Tag(*tag): number for number, *tag in connection.execute("FROM stored_tags").fetchall()}
+        self._gaps = dict(connection.execute("SELECT gap, gap_id FROM stored_gaps").fetchall())
+        [(self._stored,)] = connection.execute("SELECT coalesce(max(entry_id), 0) FROM stored_entries").fetchall()
+        self._last = self._stored
+        # For each source, the entry of each of its readings: 0 if not yet met, and negative for one that is no word.
+        self._entries: dict[ReadingSource, Ids] = {}
+        connection.execute(
+            "CREATE TEMP TABLE new_entries (entry_id INTEGER, text TEXT, form TEXT, lemma TEXT, pos TEXT, tag_id INTEGER)"
+        )
+        self.gap_ids(["", " "])
+
+    def entry_ids(self, source: ReadingSource, readings: NDArray[np.integer]) -> tuple[Ids, NDArray[np.bool_]]:
+        """The entry of each token, and whether it is a word."""
+        known = self._entries.get(source, np.zeros(0, np.int32))
+        if (needed := readings.max(initial=0) + 1) > len(known):
+            known = self._entries[source] = np.pad(known, (0, 2 * needed - len(known)))
+        entries = known[readings]
+        unmet = np.flatnonzero(entries == 0)
+        if len(unmet):
+            # In order of appearance, so that ids do not depend on which worker met a word first.
+            new = readings[unmet[np.sort(np.unique(readings[unmet], return_index=True)[1])]]
+            known[new] = self._add(source.describe(new))
+            entries[unmet] = known[readings[unmet]]
+        return np.abs(entries), entries > 0
+
+    def gap_ids(self, gaps: Sequence[str]) -> Ids:
+        if new := [gap for gap in dict.fromkeys(gaps) if gap not in self._gaps]:
+            numbers = range(len(self._gaps), len(self._gaps) + len(new))
+            insert(self._connection, "stored_gaps", gap_id=numbers, gap=new)
+            self._gaps.update(zip(new, numbers, strict=True))
+        return np.array([self._gaps[gap] for gap in gaps], np.int32)
+
+    def merge(self) -> None:
+        """Store the new entries, and apply the temporary table entry_changes to every frequency."""
+        self._entries.clear()
+        self._connection.execute((files("corpusdb.store") / "vocabulary.sql").read_text(encoding="utf-8"))
+
+    def _add(self, readings: Readings) -> Ids:
+        distinct = dict.fromkeys(readings.tags)
+        if new_tags := [tag for tag in distinct if tag not in self._tags]:
+            numbers = range(len(self._tags), len(self._tags) + len(new_tags))
+            columns = (pa.array(column, pa.string()) for column in zip(*new_tags, strict=True))
+            insert(self._connection, "stored_tags", tag_id=numbers, **dict(zip(Tag._fields, columns, strict=True)))
+            self._tags.update(zip(new_tags, numbers, strict=True))
+        tag_ids = np.fromiter(map(self._tags.__getitem__, readings.tags), np.int32, len(readings.tags))
+        pos = [tag.pos for tag in self._tags]
+        table = pa.table(
+            {"text": readings.texts, "form": readings.forms, "lemma": readings.lemmas},
+            pa.schema(dict.fromkeys(("text", "form", "lemma"), pa.string())),
+        )
+        table = table.append_column("tag_id", [tag_ids]).append_column("pos", pa.array(pos).take(tag_ids))
+        ids = self._find_stored(table) if self._stored else np.zeros(len(table), np.int32)
+        new = np.flatnonzero(ids == 0)
+        ids[new] = self._last + 1 + np.arange(len(new))
+        self._last += len(new)
+        insert(self._connection, "new_entries", entry_id=ids[new], **dict(zip(table.column_names, table.take(new).columns, strict=True)))
+        return np.where(np.isin(pos, NOT_WORDS)[tag_ids], -ids, ids)
+
+    def _find_stored(self, readings: pa.Table) -> Ids:
+        """The entry that the file already has for each reading, or 0."""
+        self._connection.register("wanted", readings.append_column("row", [np.arange(len(readings))]))
+        found = self._connection.execute("""
+            SELECT row, min(entry_id) AS entry_id
+            FROM wanted JOIN stored_analyses USING (form, lemma, tag_id) JOIN stored_entries AS e USING (analysis_id)
+            WHERE coalesce(e.text, form) = wanted.text
+            GROUP BY row
+        """).to_arrow_table()
+        self._connection.unregister("wanted")
+        ids = np.zeros(len(readings), np.int32)
+        ids[found["row"].to_numpy()] = found["entry_id"].to_numpy()
+        return ids

@@ -1,0 +1,1 @@
+"""The choice of one reading for each token, in its context."""

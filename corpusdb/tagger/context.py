@@ -1,0 +1,118 @@
+"""What surrounds a token before anything is chosen: its neighbours, its phrase and its clause."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpusdb.compiled import step
+from corpusdb.morphology import codes, lexicon
+from corpusdb.morphology.arrays import word_hash
+from corpusdb.morphology.codes import ADJ, ADP, ADV, AUX, CCONJ, DET, NOUN, NUM, PART, PRON, PROPN, PUNCT, SCONJ, VERB
+from corpusdb.morphology.lexicon import CASE_SET, FIRST_READING, FORM, READINGS, Arrays
+
+Context = NDArray[np.int64]  # a row for each token of a sentence, with MARGIN empty rows on either side
+MARGIN = 2
+# The first columns are those of the spelling in the lexicon.
+(
+    CODE, LEMMA, ROLE,  # of the likeliest reading
+    BEFORE, AFTER,  # the rows just before this word's modifiers, and just after the modifiers that follow it
+    LEFT_VERB, RIGHT_VERB,  # the rows of the nearest verbs in the clause, or 0
+    LEFT_SEEN, RIGHT_SEEN,  # what else the clause holds on each side
+    COLUMNS,
+) = range(READINGS + 1, READINGS + 11)  # fmt: skip
+
+BOUNDARY, NOMINAL, MODIFIER, FILLER, PREDICATE, PREPOSITION, JOINER, QUOTE_MARK = range(8)
+SURE_SUBJECT, SURE_OBJECT, MAYBE_SUBJECT, NEGATION, FINITE_VERB = 1, 2, 4, 8, 16
+
+_NOMINATIVES, _ACCUSATIVES = (sum(1 << (case | n << codes.NUMBER) for n in range(3)) for case in (codes.NOM, codes.ACC))
+_QUOTES = tuple(word_hash(mark) for mark in ('"', "«", "»", "“", "”", "„", "``", "''"))
+_NOT = word_hash("не")
+
+
+@step
+def pos_of(code: int) -> int:
+    return code >> codes.POS & 31
+
+
+@step
+def role_of(code: int, form: int) -> int:
+    pos = pos_of(code)
+    if pos == NOUN or pos == PROPN or pos == PRON:
+        return NOMINAL
+    if pos == VERB or pos == AUX or pos == ADJ:
+        if code & 7 or (pos == ADJ and not code >> codes.SHORT & 1 and not code >> codes.DEGREE & 2):
+            return MODIFIER
+        return FILLER if pos == AUX and not code >> codes.VERB_FORM & 7 else PREDICATE
+    if pos == DET or pos == NUM:
+        return MODIFIER
+    if pos == ADV or pos == PART:
+        return FILLER
+    if pos == ADP:
+        return PREPOSITION
+    if pos == CCONJ:
+        return JOINER
+    if pos == PUNCT:
+        return QUOTE_MARK if form in _QUOTES else BOUNDARY
+    return BOUNDARY if pos == SCONJ or pos == codes.SYM else NOMINAL
+
+
+@step
+def describe_sentence(arrays: Arrays, spellings: NDArray[np.int32], context: Context) -> None:
+    end = MARGIN + len(spellings)
+    for row in range(MARGIN, end):
+        _describe_word(arrays, spellings[row - MARGIN], context, row)
+    for row in range(end, end + MARGIN):
+        for column in range(COLUMNS):
+            context[row, column] = 0
+    _look_left(context, end)
+    _look_right(context, end)
+
+
+@step
+def _describe_word(arrays: Arrays, number: int, context: Context, row: int) -> None:
+    word = context[row]
+    for column in range(READINGS + 1):
+        word[column] = arrays.spellings[number, column]
+    word[CODE] = arrays.readings[word[FIRST_READING], lexicon.CODE]
+    word[LEMMA] = arrays.readings[word[FIRST_READING], lexicon.LEMMA]
+    word[ROLE] = role_of(word[CODE], word[FORM])
+
+
+@step
+def _look_left(context: Context, end: int) -> None:
+    before, verb, seen = MARGIN - 1, 0, 0
+    for row in range(MARGIN, end):
+        word = context[row]
+        word[BEFORE], word[LEFT_VERB], word[LEFT_SEEN] = before, verb, seen
+        role = word[ROLE]
+        if role != MODIFIER and role != FILLER and role != QUOTE_MARK:
+            before = row
+        verb = 0 if role == BOUNDARY else row if role == PREDICATE else verb
+        seen = 0 if role == BOUNDARY else seen | _evidence(context, row)
+
+
+@step
+def _look_right(context: Context, end: int) -> None:
+    after, verb, seen = end, 0, 0
+    for row in range(end - 1, MARGIN - 1, -1):
+        word = context[row]
+        word[AFTER], word[RIGHT_VERB], word[RIGHT_SEEN] = after, verb, seen
+        role = word[ROLE]
+        if role != MODIFIER and role != FILLER and role != QUOTE_MARK:
+            after = row
+        verb = 0 if role == BOUNDARY else row if role == PREDICATE else verb
+        seen = 0 if role == BOUNDARY else seen | _evidence(context, row)
+
+
+@step
+def _evidence(context: Context, row: int) -> int:
+    """What a word tells the others in its clause about their case."""
+    word = context[row]
+    if word[ROLE] == PREDICATE:
+        return FINITE_VERB if word[CODE] >> codes.VERB_FORM & 7 != codes.INFINITIVE else 0
+    if word[ROLE] != NOMINAL or context[word[BEFORE], ROLE] == PREPOSITION or not word[CASE_SET]:
+        return NEGATION if word[FORM] == _NOT else 0
+    if not word[CASE_SET] & ~_NOMINATIVES:
+        return SURE_SUBJECT
+    if word[CASE_SET] & _NOMINATIVES:
+        return MAYBE_SUBJECT if context[word[BEFORE], ROLE] != NOMINAL or word[CODE] & 7 != codes.GEN else 0
+    return SURE_OBJECT if word[CODE] & 7 == codes.ACC and word[CASE_SET] & _ACCUSATIVES else 0

@@ -1,0 +1,47 @@
+"""The tagger: a lexicon, and the weights that choose among its candidates."""
+
+import hashlib
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpusdb.morphology.lexicon import Lexicon
+from corpusdb.tagger.search import choose
+from corpusdb.version import VERSION
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+
+
+class Tagger(NamedTuple):
+    lexicon: Lexicon
+    weights: NDArray[np.int8]
+    gap: float  # how far behind the best a path may fall, in the weights' units
+
+    @classmethod
+    def shipped(cls) -> "Tagger":
+        return cls.load(WEIGHTS)
+
+    @classmethod
+    def load(cls, path: Path) -> "Tagger":
+        with np.load(path) as saved:
+            return cls(Lexicon(), saved["weights"], float(saved["gap"]))
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, weights=self.weights, gap=self.gap)
+
+    def tag(self, indexes: NDArray[np.int32], spellings: list[str], first: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """The lexicon's number for the best reading of each token. Tokens are indexes into distinct spellings."""
+        numbers, arrays = self.lexicon.look_up(spellings)
+        return choose(arrays, self.weights, self.gap, numbers[indexes], first)
+
+
+def versions() -> dict[str, str]:
+    """What a database records of its making."""
+    return {
+        "corpusdb": VERSION,
+        "tagger": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()[:12],
+        "dictionary": f"pymorphy3-dicts-ru {version('pymorphy3-dicts-ru')}",
+    }

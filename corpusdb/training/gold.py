@@ -1,0 +1,47 @@
+"""How far each candidate reading is from a gold one, whatever the conventions of its treebank."""
+
+from functools import cache
+
+from corpusdb.evaluate.tagger import case_of
+from corpusdb.tags import Reading, Tag
+
+_FUNCTION_WORDS = {"ADV", "CCONJ", "SCONJ", "PART", "INTJ", "AUX"}
+_PRONOUNS = {"PRON", "DET", "NUM"}
+
+
+def distance(gold: Reading, candidate: Reading, strict: bool) -> float:
+    """`strict` is for Universal Dependencies proper; other annotation is believed less about parts of speech."""
+    if not strict and gold.tag.pos == "X":
+        return 0
+    lemmas_differ = gold.lemma != candidate.lemma and (strict or gold.tag.pos == candidate.tag.pos)
+    return _tag_distance(gold.tag, candidate.tag, strict) + 0.5 * lemmas_differ
+
+
+@cache
+def _tag_distance(gold: Tag, ours: Tag, strict: bool) -> float:
+    def differ(a: str | None, b: str | None) -> bool:
+        return a is not None and b is not None and a != b
+
+    same_pos = gold.pos == ours.pos or (not strict and _same_in_opencorpora(gold, ours))
+    minor = sum(differ(a, b) for a, b in zip(gold[3:], ours[3:], strict=True))
+    lacks_case = same_pos and gold.pos in ("ADJ", "VERB") and bool(gold.gram_case) and not ours.gram_case
+    return (
+        (not same_pos)
+        + differ(case_of(gold), ours.gram_case)
+        + 0.5 * differ(gold.number, ours.number)
+        + 0.25 * (minor + lacks_case)
+    )
+
+
+def _same_in_opencorpora(gold: Tag, ours: Tag) -> bool:
+    """It has no auxiliaries, calls participles adjectives, and sorts function words in its own way."""
+    pair = {gold.pos, ours.pos}
+    if gold.pos in _FUNCTION_WORDS and not ours.gram_case:
+        return True
+    if gold.pos in _FUNCTION_WORDS:
+        return ours.pos == "PRON"
+    if gold.pos == "ADJ":
+        return ours.verb_form == "Part" or ours.degree == "Cmp" or ours.pos == "DET"
+    if gold.pos == "DET":
+        return ours.pos in _PRONOUNS or ours.pos == "ADJ"
+    return pair in ({"VERB", "AUX"}, {"NOUN", "PROPN"}, {"NUM", "ADJ"}, {"NUM", "ADV"}) or pair <= _PRONOUNS

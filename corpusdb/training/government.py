@@ -1,0 +1,75 @@
+"""What raw text teaches about case, with no annotation.
+
+Wherever a noun's ending rules some cases out, it shows what its neighbours ask for: любит сестру tells that любит
+takes the accusative, which then settles любит хлеб. A logistic model learns this from the allowed cases alone.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpusdb.compiled import kernel, step
+from corpusdb.morphology import codes
+from corpusdb.morphology.lexicon import CASE_SET, POS_SET, Arrays, Lexicon
+from corpusdb.segment.distinct import distinct_strings
+from corpusdb.segment.sentences import segment_all
+from corpusdb.tagger import features as f
+from corpusdb.tagger.context import MARGIN, Context, describe_sentence
+from corpusdb.tagger.search import Beam, Scores
+
+CASES, RATE, WEAKEST, LONGEST_SENTENCE = 6, 0.15, 0.1, 200
+_NOMINALS = 1 << codes.NOUN | 1 << codes.PROPN | 1 << codes.PRON
+
+
+def learn_government(texts: Iterable[str], seed: int) -> Scores:
+    """Weights in the tagger's own table, in nats."""
+    lexicon, numbers, firsts = Lexicon(), [], []
+    for text in texts:
+        tokens, _ = segment_all([text])
+        indexes, spellings = distinct_strings(tokens.text, tokens.starts, tokens.ends)
+        found, arrays = lexicon.look_up(spellings)
+        numbers.append(found[indexes])
+        firsts.append(tokens.first.copy())
+    bounds = np.flatnonzero(np.concatenate([*firsts, [True]]))
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(np.diff(bounds) <= LONGEST_SENTENCE))
+    weights = np.zeros(f.TABLE_SIZE, np.float32)
+    _learn(arrays, np.concatenate(numbers), bounds, order, Beam.for_length(LONGEST_SENTENCE).context, weights)
+    return weights * (np.abs(weights) > WEAKEST)
+
+
+@kernel
+def _learn(
+    arrays: Arrays, spellings: NDArray[np.int32], bounds: NDArray[np.int64], order: NDArray[np.int64], context: Context, weights: Scores
+) -> None:
+    squares, odds = np.ones_like(weights), np.zeros(CASES, np.float32)
+    places = np.zeros(len(f.surroundings(context, MARGIN)), np.int64)
+    for sentence in order:
+        describe_sentence(arrays, spellings[bounds[sentence] : bounds[sentence + 1]], context)
+        for row in range(MARGIN, MARGIN + bounds[sentence + 1] - bounds[sentence]):
+            cases = context[row, CASE_SET]
+            allowed = (cases | cases >> 8 | cases >> 16) >> 1 & (1 << CASES) - 1  # in any number
+            if 0 < allowed < (1 << CASES) - 1 and not context[row, POS_SET] & ~_NOMINALS:
+                features = f.surroundings(context, row)
+                for number in range(len(places)):
+                    places[number] = f.place(features[number], f.SURROUNDINGS + number) + codes.HEAD_CASE_LANES
+                _ascend(places[f.FIRST_BLIND :], allowed, odds, weights, squares)
+
+
+@step
+def _ascend(places: NDArray[np.int64], allowed: int, odds: Scores, weights: Scores, squares: Scores) -> None:
+    """One AdaGrad step on the log of the probability of the allowed cases together."""
+    total = of_allowed = 1e-30
+    for case in range(CASES):
+        score = 0.0
+        for place in places:
+            score += weights[place + case]
+        odds[case] = np.exp(score)
+        total += odds[case]
+        of_allowed += odds[case] * (allowed >> case & 1)
+    for case in range(CASES):
+        slope = odds[case] * ((allowed >> case & 1) / of_allowed - 1 / total)
+        if abs(slope) > 0.003:
+            for place in places:
+                squares[place + case] += slope * slope
+                weights[place + case] += RATE * slope / np.sqrt(squares[place + case])

@@ -1,0 +1,1 @@
+"""Named SQL recipes for `corpusdb query`."""

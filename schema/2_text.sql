@@ -1,0 +1,28 @@
+-- The texts. $categories stands for gram_case, number, gender and the rest.
+
+CREATE VIEW documents AS
+SELECT document_id, name, words, tokens, sentences, source
+FROM stored_documents
+ORDER BY document_id;
+COMMENT ON VIEW documents IS 'One row for each document, with its metadata.';
+
+CREATE VIEW spellings AS
+SELECT e.entry_id, a.analysis_id, a.form_id, a.lemma_id, coalesce(e.text, a.form) AS text, a.form, a.lemma, a.pos,
+       $categories
+FROM stored_entries AS e
+JOIN stored_analyses AS a USING (analysis_id)
+JOIN stored_tags USING (tag_id);
+COMMENT ON VIEW spellings IS 'One row for each way that an analysed form is written.';
+
+CREATE VIEW tokens AS
+SELECT position, document_id, sentence_id, text, form, lemma, pos, $categories, gap AS space_before
+FROM stored_tokens
+JOIN spellings USING (entry_id)
+JOIN stored_gaps USING (gap_id);
+COMMENT ON VIEW tokens IS 'One row for each token, punctuation included. Order by position to read.';
+
+CREATE VIEW sentences AS
+SELECT sentence_id, document_id, string_agg(space_before || text, '' ORDER BY position) AS text
+FROM tokens
+GROUP BY sentence_id, document_id;
+COMMENT ON VIEW sentences IS 'One row for each sentence, with its own spacing. Filter by an id: the text is put together on demand.';

@@ -1,0 +1,60 @@
+-- Frequencies. A word is any token but PUNCT and SYM.
+
+CREATE MACRO is_word(pos) AS pos NOT IN ('PUNCT', 'SYM');
+COMMENT ON MACRO is_word IS 'Whether a token of this part of speech counts as a word.';
+
+CREATE MACRO corpus_words() AS (SELECT coalesce(sum(words), 0)::BIGINT FROM stored_documents);
+COMMENT ON MACRO corpus_words IS 'N: the number of words in the corpus.';
+
+CREATE VIEW word_frequencies AS
+SELECT form, lemma, a.pos, $categories, f, ipm(f, corpus_words()) AS ipm
+FROM stored_analyses AS a
+JOIN stored_tags USING (tag_id)
+WHERE is_word(a.pos);
+COMMENT ON VIEW word_frequencies IS 'One row for each analysed form of a word.';
+
+CREATE VIEW lemma_frequencies AS
+SELECT lemma, pos, f, ipm(f, corpus_words()) AS ipm
+FROM stored_lemmas
+WHERE is_word(pos);
+COMMENT ON VIEW lemma_frequencies IS 'One row for each lemma of a word, with its part of speech.';
+
+CREATE MACRO longest_stored_ngram() AS $longest_stored_ngram;
+COMMENT ON MACRO longest_stored_ngram IS 'Longer n-grams than this are counted when asked for; `ingest --ngrams` sets it.';
+
+-- The next form is NULL past punctuation or the end of the sentence.
+CREATE MACRO count_ngrams(length) AS TABLE
+WITH forms AS (
+    SELECT position, sentence_id, CASE WHEN is_word(pos) THEN form_id END AS form_id
+    FROM stored_tokens JOIN stored_entries USING (entry_id) JOIN stored_analyses USING (analysis_id)
+), sequences AS (
+    SELECT form_id AS form_1,
+           lead(form_id, 1) OVER in_order AS form_2,
+           lead(form_id, 2) OVER in_order AS form_3,
+           CASE WHEN length = 4 THEN lead(form_id, 3) OVER in_order END AS form_4,
+           lead(sentence_id, length - 1) OVER in_order = sentence_id AS in_one_sentence
+    FROM forms
+    WINDOW in_order AS (ORDER BY position)
+)
+SELECT length::SMALLINT AS n, form_1, form_2, form_3, form_4, count(*) AS f
+FROM sequences
+WHERE in_one_sentence AND form_1 IS NOT NULL AND form_2 IS NOT NULL AND form_3 IS NOT NULL
+      AND (length = 3 OR form_4 IS NOT NULL)
+GROUP BY form_1, form_2, form_3, form_4;
+COMMENT ON MACRO TABLE count_ngrams IS 'Counts the sequences of 3 or 4 form ids from the tokens.';
+
+CREATE VIEW ngrams AS
+WITH counts AS (
+    SELECT * FROM stored_ngrams
+    UNION ALL SELECT * FROM count_ngrams(3) WHERE longest_stored_ngram() < 3
+    UNION ALL SELECT * FROM count_ngrams(4) WHERE longest_stored_ngram() < 4
+), forms AS (
+    SELECT form_id, any_value(form) AS form FROM stored_analyses GROUP BY form_id
+)
+SELECT n, concat_ws(' ', a.form, b.form, c.form, d.form) AS ngram, f
+FROM counts
+JOIN forms AS a ON a.form_id = form_1
+JOIN forms AS b ON b.form_id = form_2
+LEFT JOIN forms AS c ON c.form_id = form_3
+LEFT JOIN forms AS d ON d.form_id = form_4;
+COMMENT ON VIEW ngrams IS 'One row for each sequence of 2 to 4 forms that no punctuation or sentence end breaks.';

@@ -1,0 +1,54 @@
+-- Category stability: how far the words after a lemma differ from their part of speech as a whole.
+
+CREATE VIEW tag_values AS
+SELECT tag_id, category, value FROM stored_tags UNPIVOT (value FOR category IN ($categories));
+COMMENT ON VIEW tag_values IS 'One row for each value in each stored tag.';
+
+CREATE VIEW category_baselines AS
+WITH by_tag AS (
+    SELECT pos, tag_id, sum(f) AS f FROM stored_analyses GROUP BY ALL
+), counts AS (
+    SELECT pos, category, value, sum(f) AS f FROM by_tag JOIN tag_values USING (tag_id) GROUP BY ALL
+    UNION ALL SELECT pos, 'lemma', lemma, f FROM stored_lemmas
+    UNION ALL SELECT pos, 'form', form, sum(f) FROM stored_analyses GROUP BY pos, form
+)
+SELECT pos, category, value, f::BIGINT AS f, quotient(f, sum(f) OVER (PARTITION BY pos, category)) AS baseline
+FROM counts
+WHERE is_word(pos);
+COMMENT ON VIEW category_baselines IS 'One row for each value of a category, over all the words of a part of speech.';
+
+CREATE VIEW category_values AS
+WITH pairs AS NOT MATERIALIZED (
+    SELECT first.lemma AS first_lemma, first.pos AS first_pos, second.pos, second.tag_id, second.lemma, second.form,
+           pair.f
+    FROM stored_bigrams AS pair
+    JOIN stored_lemmas AS first ON first.lemma_id = pair.lemma_id
+    JOIN stored_analyses AS second ON second.analysis_id = pair.analysis_id
+), by_tag AS (
+    SELECT first_lemma, first_pos, pos, tag_id, sum(f) AS f FROM pairs GROUP BY ALL
+), counts AS (
+    SELECT first_lemma, first_pos, pos, category, value, sum(f) AS f
+    FROM by_tag JOIN tag_values USING (tag_id) GROUP BY ALL
+    UNION ALL SELECT first_lemma, first_pos, pos, 'lemma', lemma, sum(f) FROM pairs GROUP BY ALL
+    UNION ALL SELECT first_lemma, first_pos, pos, 'form', form, sum(f) FROM pairs GROUP BY ALL
+), shares AS (
+    SELECT *, quotient(f, sum(f) OVER (PARTITION BY first_lemma, first_pos, pos, category)) AS share FROM counts
+)
+SELECT first_lemma, first_pos, pos, category, value, shares.f::BIGINT AS f, share, baseline,
+       ratio(share, baseline) AS ratio
+FROM shares
+JOIN category_baselines USING (pos, category, value);
+COMMENT ON VIEW category_values IS 'One row for each value that a category takes after a lemma, in one part of speech.';
+
+CREATE VIEW category_stability AS
+WITH divergences AS (
+    SELECT first_lemma, first_pos, pos, category, sum(f)::BIGINT AS f, kl(share, baseline) AS kl
+    FROM category_values
+    GROUP BY first_lemma, first_pos, pos, category
+), divisors AS (
+    SELECT pos, category, unevenness(baseline) AS divisor FROM category_baselines GROUP BY pos, category
+)
+SELECT first_lemma, first_pos, pos, category, f, kl, nkl(kl, divisor) AS nkl
+FROM divergences
+JOIN divisors USING (pos, category);
+COMMENT ON VIEW category_stability IS 'One row for each category of the words of one part of speech after a lemma.';

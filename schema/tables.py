@@ -1,0 +1,56 @@
+"""The stored tables. They hold integers for speed and size; people query the views in the .sql files."""
+
+from sqlalchemy import BigInteger, Column, Integer, MetaData, SmallInteger, String, Table
+from sqlalchemy.types import TypeEngine
+
+from corpusdb.tags import CATEGORIES
+
+# There are no keys or indexes: in DuckDB they slow loading, swell the file and block ALTER TABLE.
+metadata = MetaData()
+
+
+def _table(name: str, *, optional: tuple[str, ...] = (), **columns: type[TypeEngine]) -> Table:
+    return Table(name, metadata, *(Column(column, kind, nullable=column in optional) for column, kind in columns.items()))
+
+
+# What made the file.
+provenance = _table("stored_provenance", component=String, version=String)
+
+# A document's tokens take consecutive positions. `source` is its file, and `digest` the hash of that file.
+documents = _table(
+    "stored_documents",
+    document_id=Integer, name=String, source=String, digest=String,
+    first_position=BigInteger, tokens=BigInteger, sentences=BigInteger, words=BigInteger,
+)  # fmt: skip
+
+tokens = _table(
+    "stored_tokens", position=BigInteger, document_id=Integer, sentence_id=Integer, entry_id=Integer, gap_id=Integer
+)
+
+# The white space before a token.
+gaps = _table("stored_gaps", gap_id=Integer, gap=String)
+
+# A spelling of an analysed form; `text` is NULL where it equals the form.
+entries = _table("stored_entries", entry_id=Integer, analysis_id=Integer, text=String, optional=("text",))
+
+# Analysed forms, punctuation included. The ids, names and frequencies of the form and the lemma are repeated here,
+# which saves every view two joins. `f_form` counts the form as a word, under any analysis.
+analyses = _table(
+    "stored_analyses",
+    analysis_id=Integer, form_id=Integer, lemma_id=Integer, tag_id=Integer,
+    form=String, lemma=String, pos=String, f=BigInteger, f_form=BigInteger,
+)  # fmt: skip
+
+lemmas = _table("stored_lemmas", lemma_id=Integer, lemma=String, pos=String, f=BigInteger)
+
+tags = _table("stored_tags", tag_id=Integer, pos=String, **dict.fromkeys(CATEGORIES, String), optional=CATEGORIES)
+
+# A lemma followed by an analysed form, in order of the lemma as far as later ingests allow.
+bigrams = _table("stored_bigrams", lemma_id=Integer, analysis_id=Integer, f=BigInteger)
+
+# Sequences of forms: pairs always, and longer ones on request.
+ngrams = _table(
+    "stored_ngrams",
+    n=SmallInteger, form_1=Integer, form_2=Integer, form_3=Integer, form_4=Integer, f=BigInteger,
+    optional=("form_3", "form_4"),
+)  # fmt: skip
