@@ -21,8 +21,8 @@ def _razdel() -> Callable[[str], int]:
     first_parse = cache(lambda word: analyser.parse(word)[0])
 
     def annotate(text: str) -> int:
-        sentences = (sentence.text for line in text.splitlines() if line for sentence in razdel.sentenize(line))
-        return sum(len([first_parse(token.text.lower()) for token in razdel.tokenize(text)]) for text in sentences)
+        """The fastest form of this recipe: it does not even split sentences."""
+        return len([first_parse(token.text.lower()) for token in razdel.tokenize(text)])
 
     return annotate
 

@@ -1,4 +1,4 @@
-"""Russian texts in, one DuckDB file out: `corpusdb.ingest(db, folder)`, then `corpusdb.open(db).bigrams("без NOUN")`."""
+"""Russian texts in, one DuckDB file out: `ingest(db, folder)`, then `open(db).bigrams("без NOUN")`."""
 
 from corpusdb.corpus import Corpus, ingest, open
 from corpusdb.errors import CorpusError

@@ -40,6 +40,8 @@ def step(function: F) -> F:
 @cache
 def _with_imports(path: Path) -> frozenset[Path]:
     imported = re.findall(r"^from corpusdb\.([\w.]+) import (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-    modules = [name for module, names in imported for name in (module, *(f"{module}.{n}" for n in re.findall(r"\w+", names)))]
+    modules = [
+        name for module, names in imported for name in (module, *(f"{module}.{n}" for n in re.findall(r"\w+", names)))
+    ]
     files = [_PACKAGE.joinpath(*module.split(".")).with_suffix(".py") for module in modules]
     return frozenset([path]).union(*(_with_imports(file) for file in files if file.exists()))

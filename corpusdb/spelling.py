@@ -8,6 +8,7 @@ _PLAIN = re.compile(r"[а-яё]*[а-щы-яё]|[a-z0-9]+")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _ENTITY = re.compile(r"&#?\w+;")
 _RESTORED = re.compile(r"(?<=[а-яё])[\[<]([а-яё]+)[\]>]")  # an editor's expansion: кот[орая]
+_SPACED = re.compile(r"[а-яё](?:[ _][а-яё]){2,}")  # emphasis: с л о в о
 _STRESS = re.compile("(?<=[а-яёѣі])[\u0300\u0301]+", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
@@ -41,7 +42,8 @@ def normalise_with_yo(text: str) -> str:
     word = _STRESS.sub("", unicodedata.normalize("NFC", _STRESS.sub("", _INVISIBLE.sub("", word))))
     if _LATIN.search(word) and _CYRILLIC.search(word):
         word = _STRESS.sub("", _LETTERS.sub(_in_one_alphabet, word))
-    word = _RESTORED.sub(r"\1", word.lower().translate(_MODERN))
+    word = word.lower().translate(_MODERN)
+    word = word[::2] if _SPACED.fullmatch(word) else _RESTORED.sub(r"\1", word)
     return _FINAL_HARD_SIGN.sub("", word)
 
 

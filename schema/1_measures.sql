@@ -2,23 +2,21 @@
 --   f          the pair            f_pattern  the first word, or the pattern
 --   f_word     the second word     n          the words in the corpus
 -- A macro with these four parameters and a COMMENT becomes a column of every score view and a choice of --by.
--- A value that is undefined is NULL, never NaN or infinite.
+-- A value that is undefined is NULL, never NaN or infinite. Each macro tests the bare counts for that, since
+-- DuckDB computes a nested macro's argument again wherever it is used.
 
-CREATE MACRO quotient(a, b) AS a::DOUBLE / nullif(b, 0);
+CREATE MACRO quotient(a, b) AS CASE WHEN b != 0 THEN a::DOUBLE / b END;
 COMMENT ON MACRO quotient IS 'a / b, or NULL where b is 0.';
 
-CREATE MACRO positive(x) AS CASE WHEN x > 0 THEN x END;
-COMMENT ON MACRO positive IS 'x where a logarithm of it exists, otherwise NULL.';
-
-CREATE MACRO expected(f_pattern, f_word, n) AS quotient(f_pattern::DOUBLE * f_word, n);
+CREATE MACRO expected(f_pattern, f_word, n) AS f_pattern::DOUBLE * f_word / n;
 COMMENT ON MACRO expected IS 'The count that two independent words would have together.';
 
 -- One cell of the contingency table, from its count and the totals of its row and column.
 CREATE MACRO likelihood_term(observed, in_row, in_column, n) AS
-    CASE WHEN observed > 0 THEN observed * ln(observed::DOUBLE * n / (in_row::DOUBLE * in_column)) ELSE 0 END;
+    observed * ln(greatest(observed::DOUBLE * n, 1) / greatest(in_row::DOUBLE * in_column, 1));
 COMMENT ON MACRO likelihood_term IS 'O ln(O/E) for one cell of a 2x2 table.';
 
-CREATE MACRO or_half(count) AS CASE WHEN count = 0 THEN 0.5::DOUBLE ELSE count END;
+CREATE MACRO or_half(count) AS greatest(count::DOUBLE, 0.5);
 COMMENT ON MACRO or_half IS 'A count, with 0.5 in place of 0.';
 
 CREATE MACRO fr(f, f_form) AS quotient(f, f_form);
@@ -27,19 +25,21 @@ COMMENT ON MACRO fr IS 'Frequency ratio: f over the frequency of the form under 
 CREATE MACRO rfr(f, f_pattern, f_word, n) AS quotient(f, f_word);
 COMMENT ON MACRO rfr IS 'Refined frequency ratio: the share of the word''s occurrences that stand in the pattern.';
 
-CREATE MACRO wfr(f, f_pattern, f_word, n) AS quotient(f, f_word) * ln(positive(f_word));
+CREATE MACRO wfr(f, f_pattern, f_word, n) AS CASE WHEN f_word > 0 THEN f / f_word * ln(f_word) END;
 COMMENT ON MACRO wfr IS 'Weighted frequency ratio: rfr times ln f_word, which favours frequent words.';
 
-CREATE MACRO mi(f, f_pattern, f_word, n) AS log2(positive(quotient(f, expected(f_pattern, f_word, n))));
+CREATE MACRO mi(f, f_pattern, f_word, n) AS
+    CASE WHEN f > 0 AND f_pattern > 0 AND f_word > 0 AND n > 0 THEN log2(f / expected(f_pattern, f_word, n)) END;
 COMMENT ON MACRO mi IS 'Mutual information: log2 of the observed count over the expected one. It favours rare words.';
 
 CREATE MACRO dice(f, f_pattern, f_word, n) AS quotient(2 * f::DOUBLE, f_pattern::DOUBLE + f_word);
 COMMENT ON MACRO dice IS 'Dice coefficient: 2f over the sum of the two frequencies.';
 
-CREATE MACRO t_score(f, f_pattern, f_word, n) AS (f - expected(f_pattern, f_word, n)) / sqrt(positive(f));
+CREATE MACRO t_score(f, f_pattern, f_word, n) AS
+    CASE WHEN f > 0 AND n > 0 THEN (f - expected(f_pattern, f_word, n)) / sqrt(f) END;
 COMMENT ON MACRO t_score IS 't-score: the excess over the expected count, divided by the root of f.';
 
-CREATE MACRO log_dice(f, f_pattern, f_word, n) AS 14 + log2(positive(dice(f, f_pattern, f_word, n)));
+CREATE MACRO log_dice(f, f_pattern, f_word, n) AS CASE WHEN f > 0 THEN 14 + log2(dice(f, f_pattern, f_word, n)) END;
 COMMENT ON MACRO log_dice IS 'logDice: 14 + log2 dice. It does not depend on the size of the corpus.';
 
 CREATE MACRO log_likelihood(f, f_pattern, f_word, n) AS
@@ -52,10 +52,11 @@ CREATE MACRO log_likelihood(f, f_pattern, f_word, n) AS
     END;
 COMMENT ON MACRO log_likelihood IS 'Log-likelihood (G2) of the 2x2 table; negative where the pair is rarer than expected.';
 
-CREATE MACRO mi3(f, f_pattern, f_word, n) AS mi(f, f_pattern, f_word, n) + 2 * log2(positive(f));
+CREATE MACRO mi3(f, f_pattern, f_word, n) AS
+    CASE WHEN f > 0 AND f_pattern > 0 AND f_word > 0 AND n > 0 THEN log2(f::DOUBLE * f * f / expected(f_pattern, f_word, n)) END;
 COMMENT ON MACRO mi3 IS 'MI with f cubed, which lifts frequent pairs.';
 
-CREATE MACRO npmi(f, f_pattern, f_word, n) AS quotient(mi(f, f_pattern, f_word, n), log2(positive(quotient(n, f))));
+CREATE MACRO npmi(f, f_pattern, f_word, n) AS CASE WHEN f > 0 AND n > f THEN mi(f, f_pattern, f_word, n) / log2(n / f) END;
 COMMENT ON MACRO npmi IS 'Normalised MI, from -1 to 1: mi over log2(n / f).';
 
 CREATE MACRO min_sensitivity(f, f_pattern, f_word, n) AS quotient(f, greatest(f_pattern, f_word));
@@ -68,7 +69,9 @@ CREATE MACRO delta_p_reverse(f, f_pattern, f_word, n) AS delta_p(f, f_word, f_pa
 COMMENT ON MACRO delta_p_reverse IS 'Delta P with the roles swapped: P(pattern | word) - P(pattern | no word).';
 
 CREATE MACRO log_ratio(f, f_pattern, f_word, n) AS
-    log2(positive(quotient(or_half(f), f_pattern) / quotient(or_half(f_word - f), n - f_pattern)));
+    CASE WHEN f >= 0 AND f_word >= f AND f_pattern > 0 AND n > f_pattern THEN
+        log2((or_half(f) / f_pattern) / (or_half(f_word - f) / (n - f_pattern)))
+    END;
 COMMENT ON MACRO log_ratio IS 'Log ratio: log2 of P(word | pattern) over P(word | no pattern), with 0.5 for a count of 0.';
 
 -- Frequency.
@@ -89,10 +92,10 @@ COMMENT ON MACRO dp IS 'Gries''s deviation of proportions, aggregated over the d
 CREATE MACRO ratio(p, q) AS quotient(p, q);
 COMMENT ON MACRO ratio IS 'A value''s share in the slot over its share in the corpus; above 1 it is preferred.';
 
-CREATE MACRO kl(p, q) AS greatest(fsum(p * ln(positive(ratio(p, q)))), 0);
+CREATE MACRO kl(p, q) AS greatest(fsum(CASE WHEN p > 0 THEN p * ln(ratio(p, q)) END), 0);
 COMMENT ON MACRO kl IS 'Kullback-Leibler divergence of the slot from the corpus, in nats, aggregated over the values.';
 
-CREATE MACRO unevenness(q) AS ln(count(q)) + fsum(q * ln(positive(q)));
+CREATE MACRO unevenness(q) AS ln(count(q)) + fsum(q * ln(q));
 COMMENT ON MACRO unevenness IS 'ln n - H(Q), aggregated over a category''s values in the corpus.';
 
 CREATE MACRO nkl(divergence, divisor) AS CASE WHEN divisor >= 1e-9 THEN divergence / divisor END;

@@ -6,19 +6,15 @@ FROM stored_documents
 ORDER BY document_id;
 COMMENT ON VIEW documents IS 'One row for each document, with its metadata.';
 
-CREATE VIEW spellings AS
-SELECT e.entry_id, a.analysis_id, a.form_id, a.lemma_id, coalesce(e.text, a.form) AS text, a.form, a.lemma, a.pos,
-       $categories
-FROM stored_entries AS e
-JOIN stored_analyses AS a USING (analysis_id)
-JOIN stored_tags USING (tag_id);
-COMMENT ON VIEW spellings IS 'One row for each way that an analysed form is written.';
-
+-- Every token has a tag and a gap: LEFT only makes DuckDB attach them last.
 CREATE VIEW tokens AS
-SELECT position, document_id, sentence_id, text, form, lemma, pos, $categories, gap AS space_before
+SELECT position, document_id, sentence_id, coalesce(text, form) AS text, form, lemma, a.pos, $categories,
+       gap AS space_before
 FROM stored_tokens
-JOIN spellings USING (entry_id)
-JOIN stored_gaps USING (gap_id);
+JOIN stored_entries USING (entry_id)
+JOIN stored_analyses AS a USING (analysis_id)
+LEFT JOIN stored_tags USING (tag_id)
+LEFT JOIN stored_gaps USING (gap_id);
 COMMENT ON VIEW tokens IS 'One row for each token, punctuation included. Order by position to read.';
 
 CREATE VIEW sentences AS

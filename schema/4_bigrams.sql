@@ -1,17 +1,18 @@
 -- Association. $measures stands for a column for each measure in 1_measures.sql.
+-- The tag comes by a subquery, so that DuckDB attaches its eleven columns last.
 
 CREATE VIEW bigram_scores AS
 WITH pairs AS (
-    SELECT first.lemma AS first_lemma, first.pos AS first_pos, second.form, second.lemma, second.pos, second.tag_id,
+    SELECT first.lemma AS first_lemma, first.pos AS first_pos, second.form, second.lemma, second.pos,
+           (SELECT tag FROM stored_tags AS tag WHERE tag.tag_id = second.tag_id) AS tag,
            pair.f, first.f AS f_pattern, second.f AS f_word, second.f_form, corpus_words() AS n
     FROM stored_bigrams AS pair
     JOIN stored_lemmas AS first ON first.lemma_id = pair.lemma_id
     JOIN stored_analyses AS second ON second.analysis_id = pair.analysis_id
 )
-SELECT first_lemma, first_pos, form, lemma, pairs.pos, $categories, f, f_pattern, f_word,
+SELECT first_lemma, first_pos, form, lemma, pos, $categories_of_tag, f, f_pattern, f_word,
        fr(f, f_form) AS fr, $measures
-FROM pairs
-JOIN stored_tags USING (tag_id);
+FROM pairs;
 COMMENT ON VIEW bigram_scores IS 'One row for each lemma and the analysed form that follows it, with every measure.';
 
 CREATE VIEW lemma_bigram_scores AS

@@ -9,8 +9,10 @@ from corpusdb.tags import CATEGORIES
 metadata = MetaData()
 
 
-def _table(name: str, *, optional: tuple[str, ...] = (), **columns: type[TypeEngine]) -> Table:
-    return Table(name, metadata, *(Column(column, kind, nullable=column in optional) for column, kind in columns.items()))
+def _table(name: str, /, *, optional: tuple[str, ...] = (), **columns: type[TypeEngine]) -> Table:
+    return Table(
+        name, metadata, *(Column(column, kind, nullable=column in optional) for column, kind in columns.items())
+    )
 
 
 # What made the file.

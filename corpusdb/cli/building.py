@@ -16,9 +16,13 @@ def ingest(
     database: Annotated[Path, typer.Argument(metavar="DB", help="The database, new or existing.")],
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Text or CoNLL-U files, and folders of them.")],
     workers: Annotated[int | None, typer.Option(min=1, help="How many cores to use; all by default.")] = None,
-    ngrams: Annotated[int | None, typer.Option(min=2, max=4, help="Also store n-gram counts up to this length.")] = None,
+    ngrams: Annotated[
+        int | None, typer.Option(min=2, max=4, help="Also store n-gram counts up to this length.")
+    ] = None,
     encoding: Annotated[str | None, typer.Option(help="The files' encoding, if it is detected wrongly.")] = None,
-    keep_copies: Annotated[bool, typer.Option("--keep-copies", help="Load files whose content is loaded already.")] = False,
+    keep_copies: Annotated[
+        bool, typer.Option("--keep-copies", help="Load files whose content is loaded already.")
+    ] = False,
 ) -> None:
     """Load texts: segment, tag and count them.
 
@@ -26,6 +30,12 @@ def ingest(
     """
     with progress_bar() as progress:
         report = corpus.ingest(
-            database, paths, workers=workers, ngrams=ngrams, encoding=encoding, keep_copies=keep_copies, progress=progress
+            database,
+            paths,
+            workers=workers,
+            ngrams=ngrams,
+            encoding=encoding,
+            keep_copies=keep_copies,
+            progress=progress,
         )
     say(report)

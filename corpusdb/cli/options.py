@@ -27,9 +27,12 @@ def _output(
         str | None, typer.Option(help=" | ".join(name for name, kind in formats.FORMATS.items() if kind.encoding))
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Save to a file; its extension, such as .xlsx, picks the format.")
+        Path | None,
+        typer.Option("--output", "-o", help="Save to a file; its extension, such as .xlsx, picks the format."),
     ] = None,
-    columns: Annotated[str | None, typer.Option(help="The columns to show, with commas between them, or 'all'.")] = None,
+    columns: Annotated[
+        str | None, typer.Option(help="The columns to show, with commas between them, or 'all'.")
+    ] = None,
 ) -> None:
     """The options of every command that gives a table."""
 
@@ -62,7 +65,9 @@ def gives_table(command: Callable[..., Table]) -> Callable[..., None]:
 
 def _check_not_an_input(output: Path, arguments: dict[str, Any]) -> None:
     given = [item for value in arguments.values() for item in (value if isinstance(value, list) else [value])]
-    if output.exists() and any(isinstance(path, Path) and output.resolve().is_relative_to(path.resolve()) for path in given):
+    if output.exists() and any(
+        isinstance(path, Path) and output.resolve().is_relative_to(path.resolve()) for path in given
+    ):
         raise CorpusError(f"{output} is among this command's inputs. Choose another name for the table.")
 
 

@@ -64,7 +64,9 @@ def query(
         raise typer.Exit
     for parameter in parameters or ():
         if "=" not in parameter:
-            raise CorpusError(f"Write a parameter as NAME=VALUE, not {parameter!r}. `corpusdb query {path}` lists them.")
+            raise CorpusError(
+                f"Write a parameter as NAME=VALUE, not {parameter!r}. `corpusdb query {path}` lists them."
+            )
     with opened(path) as corpus:
         return corpus.query(name, **dict(parameter.split("=", 1) for parameter in parameters or ()))
 

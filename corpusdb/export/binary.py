@@ -45,8 +45,12 @@ def write_xlsx(table: pa.Table, path: Path) -> None:
 def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
     """Never a formula or a link."""
     if len(text) > EXCEL_CHARACTERS:
-        raise CorpusError(f"Row {row} has a cell over Excel's {EXCEL_CHARACTERS:,} characters. Save as .csv or .parquet.")
+        raise CorpusError(
+            f"Row {row} has a cell over Excel's {EXCEL_CHARACTERS:,} characters. Save as .csv or .parquet."
+        )
     if text.startswith("<r>") and text.endswith("</r>"):
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)  # or XlsxWriter takes it for its own XML
+        sheet.write_rich_string(
+            row, column, text[0], text[1], text[2:], *style
+        )  # or XlsxWriter takes it for its own XML
     else:
         sheet.write_string(row, column, text, *style)

@@ -43,7 +43,9 @@ def for_file(path: Path, name: str | None) -> str:
     by_extension = {format.extension: name for name, format in FORMATS.items()}
     implied = by_extension.get(path.suffix.lower())
     if path.is_dir() or is_database(path):
-        raise CorpusError(f"{path} is a {'folder' if path.is_dir() else 'database'}. Choose another name for the table.")
+        raise CorpusError(
+            f"{path} is a {'folder' if path.is_dir() else 'database'}. Choose another name for the table."
+        )
     if not path.parent.is_dir():
         raise CorpusError(f"The folder {path.parent} does not exist. Create it, or choose another path.")
     if name and implied not in (None, "table", name):

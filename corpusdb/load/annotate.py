@@ -51,7 +51,9 @@ class Annotator:
         tagger = self.tagger()
         readings = tagger.tag(*distinct_strings(tokens.text, tokens.starts, tokens.ends), tokens.first)
         gap_texts = [" " if _HAS_LINE_BREAK.search(gap) else gap for gap in gap_texts]
-        return Batch([piece.document for piece in pieces], sizes, tagger.lexicon, readings, tokens.first, gaps, gap_texts)
+        return Batch(
+            [piece.document for piece in pieces], sizes, tagger.lexicon, readings, tokens.first, gaps, gap_texts
+        )
 
     def _from_sentences(self, pieces: Sequence[Piece]) -> Batch:
         contents = [piece.content for piece in pieces if not isinstance(piece.content, str)]

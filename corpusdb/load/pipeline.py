@@ -46,6 +46,7 @@ def run(
         total = sum(source.size for source in selection.to_read)
         for batch in _annotated(_batches(selection.pieces(encoding)), pool, ahead=workers + 1):
             writer.append(batch)
+            del batch  # the last one would keep the lexicon in memory through the counting
             progress("Reading", selection.bytes_read, total)
         left_out += selection.left_out
         if not writer.added and not connection.execute("FROM stored_documents LIMIT 1").fetchall():

@@ -14,7 +14,9 @@ class Selection:
     def __init__(self, connection: Connection, found: Sequence[Source], keep_copies: bool) -> None:
         self._keep_copies = keep_copies
         stored = defaultdict(list)
-        for source, *row in connection.execute("SELECT source, digest, document_id, name FROM stored_documents").fetchall():
+        for source, *row in connection.execute(
+            "SELECT source, digest, document_id, name FROM stored_documents"
+        ).fetchall():
             stored[source].append(row)
         self.to_read: list[Source] = []
         self.outdated: list[int] = []  # documents whose file has changed

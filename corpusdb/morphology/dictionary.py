@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import repeat
+from os.path import commonprefix
 from typing import NamedTuple
 
 import pymorphy3
@@ -102,21 +103,31 @@ class Dictionary:
         ending_number, source, prefix_number = row[index :: self._form_count[paradigm]]
         ending, lemma_ending = self._endings[ending_number], self._endings[row[0]]
         grammemes = self._data.gramtab[source].grammemes
-        front, code = len(self._data.paradigm_prefixes[prefix_number]), to_code(grammemes, lemma_ending[-2:] in ("ся", "сь"))
+        front, code = (
+            len(self._data.paradigm_prefixes[prefix_number]),
+            to_code(grammemes, lemma_ending[-2:] in ("ся", "сь")),
+        )
 
-        def leading_to(wanted: set[str], beginning: str = "") -> LemmaRule:
-            forms = (form for form in self._forms(paradigm) if wanted <= form[1] and form[2].startswith(beginning))
-            prefix, _, end = next(forms, ("", None, lemma_ending))
+        def leading_to(*wanted: str) -> LemmaRule:
+            """Of several such forms, the lemma is the one spelt most like the word: счастье, Михайловна, лучший."""
+            forms = (form for form in self._forms(paradigm) if form[1].issuperset(wanted))
+            prefix, _, end = max(
+                forms, key=lambda form: len(commonprefix((form[2], ending))), default=("", None, lemma_ending)
+            )
             return LemmaRule(max(0, front - len(prefix)), len(ending), end)
 
         rule = LemmaRule(front, len(ending), lemma_ending)
         if "femn" in grammemes and ("Surn" in grammemes or "Patr" in grammemes):
-            rule = leading_to({"nomn", "sing", "femn"})
+            rule = leading_to("nomn", "sing", "femn")
+        elif "Patr" in grammemes or "Supr" in grammemes:
+            rule = leading_to("nomn", "sing", "masc", "Patr" if "Patr" in grammemes else "Supr")
         elif "NOUN" in grammemes and lemma_ending in ("ие", "ье", "ия", "ья"):
-            rule = leading_to({"nomn", "sing"}, ending[:1])  # счастье and сомненье keep their soft sign
-        elif "Supr" in grammemes:
-            rule = leading_to({"Supr", "nomn"}, ending.rpartition("ш")[0])
+            rule = leading_to("nomn", "sing")
         elif "COMP" in grammemes:
-            adverb = Parse(codes.encode(Tag("ADV", degree="Cmp")), leading_to({"ADJS", "neut"}), UNRANKED, source)
+            adverb = Parse(codes.encode(Tag("ADV", degree="Cmp")), leading_to("ADJS", "neut"), UNRANKED, source)
             return Parse(code, rule, UNRANKED, source), adverb
+        elif grammemes - {"Sgtm"} == {"NOUN", "inan", "masc", "sing", "datv"}:
+            # The dictionary lacks many second genitives: без умолку, без спросу, с перепугу.
+            genitive = to_code(grammemes - {"datv"} | {"gen2"}, False)
+            return Parse(code, rule, UNRANKED, source), Parse(genitive, rule, UNRANKED, source)
         return (Parse(code, rule, UNRANKED, source),)

@@ -57,7 +57,7 @@ class Lexicon:
 
     def describe(self, readings: NDArray[np.integer]) -> Readings:
         spellings, rules = self._origins.filled[readings].T
-        which, fronts, backs = spellings.tolist(), *self._cuts.filled[rules].T.tolist()
+        which, (fronts, backs) = spellings.tolist(), self._cuts.filled[rules].T.tolist()
         bases, endings = map(self._bases.__getitem__, which), map(self._endings.__getitem__, rules.tolist())
         distinct, tags = np.unique(self._readings.filled[readings, CODE] & codes.TAG_MASK, return_inverse=True)
         return Readings(
@@ -83,7 +83,8 @@ class Lexicon:
         found = select(proposed, np.array(priors, np.int64), capital)
 
         # One string serves for the text, the form and the base wherever they are equal.
-        forms = [text if text == word else word.replace("ё", "е") for text, word in zip(texts, words, strict=True)]
+        forms = [word.replace("ё", "е") for word in words]
+        forms = [text if text == form else form for text, form in zip(texts, forms, strict=True)]
         self._store(found, Strings(forms), Strings(bases), shapes)
         self._texts += texts
         self._forms += forms

@@ -24,13 +24,13 @@ def indeclinable(_: Dictionary, *parts_of_speech: str) -> Iterator[Parse]:
 
 
 def by_ending(dictionary: Dictionary, ending: str) -> Iterator[Parse]:
-    """Those of the dictionary's words that end so, without the rare ones."""
+    """Those of the dictionary's words that end so, without the rare ones. A short ending says less."""
     counted = dictionary.ending_in(ending)
     most = max((count for _, count in counted), default=0)
     for place, count in counted:
         if 16 * count >= most:
             for code, rule, _, _ in dictionary.parses(place):
-                yield Parse(code, rule, GUESSED + (most // count).bit_length() - 1)
+                yield Parse(code, rule, GUESSED + (most // count).bit_length() - 1 + 3 * (len(ending) < 4))
 
 
 def like_a_name(dictionary: Dictionary, ending: str) -> Iterator[Parse]:
@@ -72,7 +72,7 @@ def listed_words(dictionary: Dictionary) -> set[str]:
     """The words that `listed` has something to say of."""
     lemmas = (*words.LEXEMES, *words.PRONOUN_LEMMAS, *words.LEMMAS, *words.SHORT_LEMMAS, "быть", "друг")
     uninflected = {*words.UNINFLECTED, *words.COMPARATIVE_ADVERBS, *words.NOT_ADVERBS, *PREPOSITION_VARIANTS}
-    return uninflected.union(*map(dictionary.inflect, lemmas))
+    return uninflected.union(words.LONG_INSTRUMENTALS, *map(dictionary.inflect, lemmas))
 
 
 def listed(dictionary: Dictionary, spelt: str) -> Iterator[Parse]:
@@ -80,9 +80,11 @@ def listed(dictionary: Dictionary, spelt: str) -> Iterator[Parse]:
     word = spelt.replace("ё", "е")
     for pos in words.UNINFLECTED.get(word, ()):
         yield Parse(codes.encode(Tag(pos, degree="Pos" if pos == "ADV" else None)), SAME, ADDED)
-    for place in dictionary.places(spelt):
+    long = word in words.LONG_INSTRUMENTALS
+    for place in dictionary.places(word[:-1] + "й" if long else spelt):
         for parse in dictionary.parses(place):
-            yield from _amended(parse, word)
+            if not long or (parse.code & 7, parse.code >> codes.POS & 31) == (codes.INS, codes.DET):
+                yield from _amended(parse, word[:-1] + "й" if long else word)
 
 
 def _amended(parse: Parse, word: str) -> Iterator[Parse]:

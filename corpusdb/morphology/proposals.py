@@ -22,8 +22,8 @@ _ORDINAL = re.compile(r"([\d,.]+)-([а-я]{1,3})")
 _SMILEY = re.compile(r"[:;=]-?(?:\)+|\(+|d)|\){2,}|\({2,}")
 _CYRILLIC = re.compile("[а-я]")
 _ROMAN = re.compile("[ivxlх]+")
-_OLD_ENDING = re.compile(r"(.+?)(яго|аго|[ыи]я|ию|(?<=[аеиоуюя])ся)(ся)?")
-_NEW_ENDINGS = {"яго": "его", "аго": "ого", "ыя": "ые", "ия": "ие", "ию": "ью", "ся": "сь"}
+_OLD_ENDING = re.compile(r"(.+?)(яго|аго|[ыи]я|ию|[ое]ю|(?<=[аеиоуюя])ся)(ся)?")
+_NEW_ENDINGS = {"яго": "его", "аго": "ого", "ыя": "ые", "ия": "ие", "ию": "ью", "ою": "ой", "ею": "ей", "ся": "сь"}
 _OLD_PREFIX = re.compile(r"^(бе|ра|во|и)з(?=[кпстфхцчшщ])")
 
 
@@ -40,7 +40,9 @@ class Sets(dict[Key, int]):
         self._count = 0
 
     def __missing__(self, key: Key) -> int:
-        found: Iterable[Parse] = key[0](self._dictionary, *key[1:]) if callable(key[0]) else self._dictionary.parses(key)
+        found: Iterable[Parse] = (
+            key[0](self._dictionary, *key[1:]) if callable(key[0]) else self._dictionary.parses(key)
+        )
         start = self._count
         for code, rule, prior, source in found:
             self._new_parses += code, codes.lanes(code), self.rules.setdefault(rule, len(self.rules)), prior, source
@@ -67,8 +69,10 @@ class Proposer:
     def propose(self, word: str, places: list[Place], capital: bool) -> Proposal:
         """`word` is normalised, with ё kept, and `places` is what the dictionary has for it."""
         base = word.replace("ё", "е")
+        if base in self._listed:
+            return base, [(parses.listed, word if places else base)]
         if places:
-            return base, [(parses.listed, word)] if base in self._listed else places
+            return base, places
         if base != word:
             return self._again(base, capital)
         if not _RUSSIAN.fullmatch(word):
@@ -86,9 +90,14 @@ class Proposer:
         return self.propose(word, self.dictionary.places(word), capital)
 
     def _after(self, word: str, start: int) -> list[Place]:
-        """The places of the dictionary word that this one ends in."""
+        """The places of the dictionary word that this one ends in, if that is no function word."""
         places = self.dictionary.places(word[start:])
-        return [place for place in places if not self.dictionary.parses(place)[0].rule.front]
+        firsts = (self.dictionary.parses(place)[0] for place in places)
+        return [
+            place
+            for place, (code, rule, _, _) in zip(places, firsts, strict=True)
+            if not rule.front and code >> codes.POS & 31 not in (codes.ADP, codes.SCONJ, codes.PART)
+        ]
 
     def _guess(self, word: str, capital: bool) -> list[Key]:
         keys = self._by_ending(word[max(1, len(word) - 5) :])
@@ -97,10 +106,12 @@ class Proposer:
         return keys or [(parses.plain, "X", "INTJ", "ADV"), (parses.indeclinable, "NOUN")]
 
     def _by_ending(self, ending: str) -> list[Key]:
-        """The set for the longest part of an ending that the dictionary knows."""
+        """The set for the longest part of an ending that the dictionary knows; a narrow one gets a wider beside it."""
         if ending and ending not in self._guesses:
             key = parses.by_ending, ending
-            self._guesses[ending] = [key] if self.sets.sizes[self.sets[key]] else self._by_ending(ending[1:])
+            size = self.sets.sizes[self.sets[key]]
+            backed = self._by_ending(ending[-3:]) if len(ending) > 3 and size <= 2 else []
+            self._guesses[ending] = [key, *backed] if size else self._by_ending(ending[1:])
         return self._guesses.get(ending, [])
 
     def _for_compound(self, word: str, capital: bool) -> Proposal:
@@ -144,7 +155,7 @@ def _by_look(word: str, capital: bool) -> tuple[str, ...]:
 
 def _in_modern_spelling(word: str) -> str:
     """Pre-reform and archaic affixes: стараго, новыя, жизнию, явилася, безпокойный."""
-    if word.endswith(("го", "я", "ию")) and (old := _OLD_ENDING.fullmatch(word)):
+    if word.endswith(("го", "я", "ю")) and (old := _OLD_ENDING.fullmatch(word)):
         ending = "его" if old[2] == "аго" and old[1][-1] in "жчшщ" else _NEW_ENDINGS[old[2]]
         word = old[1] + ending + (old[3] or "")
     return _OLD_PREFIX.sub(r"\1с", word) if word.startswith(("без", "раз", "воз", "из")) else word

@@ -129,7 +129,9 @@ class _Builder:
             return Not(parts[0])
         return parts[0] if len(parts) == 1 else All(parts) if tree.data == "all" else AnyOf(parts)
 
-    def _comparison(self, name: lark.Token, operator: lark.Token, string: lark.Token, *flags: str, of_token: bool) -> Condition:
+    def _comparison(
+        self, name: lark.Token, operator: lark.Token, string: lark.Token, *flags: str, of_token: bool
+    ) -> Condition:
         with self._at(name):
             column = conditions.attribute(name) if of_token else str(name)
         values, value = self._values if of_token else {}, _unquoted(string)
@@ -141,7 +143,9 @@ class _Builder:
             if flags and column not in ("form", "lemma"):
                 condition: Condition = Matches(column, f"(?i){value}")
             else:
-                condition = (conditions.literal if operator.endswith("==") else conditions.compare)(column, value, values)
+                condition = (conditions.literal if operator.endswith("==") else conditions.compare)(
+                    column, value, values
+                )
         return Not(condition) if operator[0] == "!" else condition
 
     def _within(self, tree: Any) -> Condition | None:

@@ -9,7 +9,10 @@ from corpusdb.query.ranking import check_count, check_measure, ranked
 from corpusdb.tags import CATEGORIES
 
 # For each unit: its view, and the columns that name the second word.
-UNITS = {"form": ("bigram_scores", ("form", "lemma", "pos", *CATEGORIES)), "lemma": ("lemma_bigram_scores", ("lemma", "pos"))}
+UNITS = {
+    "form": ("bigram_scores", ("form", "lemma", "pos", *CATEGORIES)),
+    "lemma": ("lemma_bigram_scores", ("lemma", "pos")),
+}
 
 
 def bigrams(

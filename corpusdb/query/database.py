@@ -63,7 +63,9 @@ class Database:
             raise unknown("lemma", word, PARTS_OF_SPEECH)
         found = self.rows("SELECT lemma FROM stored_analyses WHERE form = ? GROUP BY 1 ORDER BY sum(f) DESC, 1", [word])
         if lemmas := " or ".join(lemma for (lemma,) in found[:3]):
-            raise CorpusError(f'{word} is a form of {lemmas}. Write {found[0][0]} for all its forms, or "{word}" for this one.')
+            raise CorpusError(
+                f'{word} is a form of {lemmas}. Write {found[0][0]} for all its forms, or "{word}" for this one.'
+            )
 
 
 @contextmanager

@@ -1,4 +1,7 @@
-"""The recipes of queries/. A file's first line says what it answers, and `-- $name kind = default: meaning` declares a parameter."""
+"""The recipes of queries/.
+
+A file's first line says what it answers, and `-- $name kind = default: meaning` declares a parameter.
+"""
 
 import re
 from collections.abc import Mapping
@@ -58,7 +61,8 @@ def run(database: Database, name: str, given: Mapping[str, Any]) -> Table:
     for key in given.keys() - recipe.parameters.keys():
         raise unknown(f"parameter of {name}", key, recipe.parameters)
     values = {
-        key: _value(database, key, kind, str(given.get(key, default))) for key, (kind, default) in recipe.parameters.items()
+        key: _value(database, key, kind, str(given.get(key, default)))
+        for key, (kind, default) in recipe.parameters.items()
     }
     return Table(database.table(recipe.sql, values))
 

@@ -45,7 +45,7 @@ def read(document: Document, blocks: Iterator[str]) -> Iterator[Piece]:
 
 
 def read_sentences(lines: Iterable[str], name: str) -> Iterator[tuple[Sentence, dict[str, str]]]:
-    """Each sentence with its comments. Only real words count: neither ranges such as 1-2 nor empty nodes such as 1.1."""
+    """Each sentence with its comments. Ranges such as 1-2 and empty nodes such as 1.1 are no words."""
     tokens: list[Analysis] = []
     gaps: list[str] = []
     comments: dict[str, str] = {}

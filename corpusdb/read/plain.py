@@ -15,7 +15,9 @@ def read(document: Document, blocks: Iterator[str]) -> Iterator[Piece]:
     for block in blocks:
         text += block
         while len(text) > PIECE_CHARACTERS:
-            cut = next(filter(None, (rule.search(text, PIECE_CHARACTERS // 2, PIECE_CHARACTERS) for rule in _CUTS)), None)
+            cut = next(
+                filter(None, (rule.search(text, PIECE_CHARACTERS // 2, PIECE_CHARACTERS) for rule in _CUTS)), None
+            )
             line += text.count("\n", 0, cut.end() if cut else PIECE_CHARACTERS // 2)
             if not cut:
                 raise CorpusError(

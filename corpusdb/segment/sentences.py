@@ -56,7 +56,9 @@ def _segment(room: Tokens, bounds: NDArray[np.int64], sizes: NDArray[np.int64]) 
     for i in range(len(sizes)):
         text = room.text[bounds[i] : bounds[i + 1]]
         end = count + find_tokens(text, room.starts[count:], room.ends[count:], room.kinds[count:])
-        tokens = Tokens(text, room.starts[count:end], room.ends[count:end], room.kinds[count:end], room.first[count:end])
+        tokens = Tokens(
+            text, room.starts[count:end], room.ends[count:end], room.kinds[count:end], room.first[count:end]
+        )
         _mark_sentences(tokens, wrap_width(text))
         for token in range(count, end):
             room.starts[token] += bounds[i]

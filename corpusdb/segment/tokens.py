@@ -34,6 +34,8 @@ INITIAL, LEADING_ABBREVIATION, ABBREVIATION = OTHER + 1, OTHER + 2, OTHER + 3
 DOT, SLASH, COLON, SEMICOLON, COMMA_SIGN, AMPERSAND, HASH, AT, UNDERSCORE, EQUALS, STAR = map(ord, "./:;,&#@_=*")
 LEFT_ROUND, RIGHT_ROUND, APOSTROPHE, CURLY_APOSTROPHE, BACKTICK, SOFT_HYPHEN = map(ord, "()'’`\u00ad")
 LEFT_SQUARE, LEFT_ANGLE, CAPITAL_D, CAPITAL_I, CAPITAL_V, CAPITAL_X = map(ord, "[<DIVX")
+BLANK = ord(" ")
+ONE_LETTER_WORDS = tuple(map(ord, "абвжиокусяэ"))
 
 
 @step
@@ -49,7 +51,9 @@ def find_tokens(text: Text, starts: NDArray[np.int32], ends: NDArray[np.int32], 
         end = _word(text, i)
         if end > i:
             kind = kind if kind <= DIGIT else LOWER
-            if class_at(text, end) != SPACE:
+            if end == i + 1 and char_at(text, end) == BLANK:
+                end = _spaced_word(text, i)
+            elif class_at(text, end) != SPACE:
                 previous = kinds[count - 1] if count else OTHER
                 end, kind = _with_its_tail(text, i, end, kind, previous)
         else:
@@ -111,6 +115,21 @@ def _next_line_of_word(text: Text, i: int) -> int:
     line_end = skip(text, i, SPACE)
     rest = skip(text, line_end + 1, SPACE)
     return rest if class_at(text, line_end) == NEWLINE and class_at(text, rest) == LOWER else i
+
+
+@step
+def _spaced_word(text: Text, i: int) -> int:
+    """Emphasis by spacing, с л о в о: three or more lone letters, not all of which are words."""
+    end, spaced = i + 1, False
+    while char_at(text, end) == BLANK and is_lower_cyrillic(char_at(text, end + 1)):
+        if class_at(text, end + 2) <= MARK or class_at(text, end + 2) == HYPHEN:
+            break
+        if char_at(text, end + 2) == DOT and not (spaced and end - i >= 3):
+            break  # an abbreviation: и т. д.
+        spaced |= char_at(text, end + 1) not in ONE_LETTER_WORDS
+        end += 2
+    spaced |= is_lower_cyrillic(text[i]) and char_at(text, i) not in ONE_LETTER_WORDS
+    return end if spaced and end - i >= 5 and 0x400 <= text[i] <= 0x45F else i + 1
 
 
 @step
@@ -180,7 +199,7 @@ def _address(text: Text, start: int, end: int) -> int:
     """A web or mail address, whose first word ends at `end`."""
     char, after = char_at(text, end), char_at(text, end + 1)
     web = char == COLON and after == SLASH and char_at(text, end + 2) == SLASH
-    host = (char == DOT and 97 <= after <= 122 and end - start > 1) or (char == AT and class_of(after) <= DIGIT)
+    host = (char == DOT and 97 <= after <= 122) or (char == AT and class_of(after) <= DIGIT)
     if not web and not host:
         return end
     last = i = end
@@ -202,7 +221,7 @@ def _sign(text: Text, i: int, kind: int, in_brackets: bool) -> tuple[int, int]:
         return end, SYMBOL
     if kind == STOP:
         return skip(text, i, STOP), STOP
-    if kind == HYPHEN or kind == DASH:
+    if kind in (HYPHEN, DASH):
         return skip(text, i, kind), DASH
     if kind == SYMBOL:
         return _pictures(text, i), SYMBOL

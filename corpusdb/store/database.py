@@ -32,7 +32,9 @@ def connect(path: Path, *, write: bool = False) -> Connection:
         raise CorpusError(f"{path} is not a corpusdb database. The database comes first: corpusdb ingest DB FOLDER")
     connection = open_file(path, write=write)
     try:
-        [(version,)] = connection.execute("SELECT version_num FROM alembic_version, stored_provenance LIMIT 1").fetchall()
+        [(version,)] = connection.execute(
+            "SELECT version_num FROM alembic_version, stored_provenance LIMIT 1"
+        ).fetchall()
     except (duckdb.CatalogException, ValueError):
         connection.close()
         raise CorpusError(f"{path} is a DuckDB file, but not a corpusdb database. Choose another path.") from None

@@ -87,7 +87,9 @@ def _count(run: Run, first: NDArray[np.int32], second: NDArray[np.int32]) -> tup
     keys, filled = np.empty(sum(np.count_nonzero(starts) for _, starts in run), np.int64), 0
     for entries, starts in run:
         places = np.flatnonzero(starts)
-        keys[filled : filled + len(places)] = first[entries[places]].astype(np.int64) << 32 | second[entries[1:][places]]
+        keys[filled : filled + len(places)] = (
+            first[entries[places]].astype(np.int64) << 32 | second[entries[1:][places]]
+        )
         filled += len(places)
     keys.sort()
     ends = np.flatnonzero(np.append(keys[1:] != keys[:-1], len(keys) > 0))
@@ -108,4 +110,6 @@ def _merge(connection: Connection, kind: _Kind, runs: int) -> None:
             DELETE FROM {changes} AS changes USING {table} AS old WHERE {same};
             DELETE FROM {table} WHERE f = 0;
         """)
-    connection.execute(f"INSERT INTO {table} BY NAME SELECT {n}a AS {a}, b AS {b}, f FROM {changes}; DROP TABLE {changes}")
+    connection.execute(
+        f"INSERT INTO {table} BY NAME SELECT {n}a AS {a}, b AS {b}, f FROM {changes}; DROP TABLE {changes}"
+    )

@@ -43,8 +43,15 @@ def _transaction(connection: Connection, path: Path) -> Iterator[None]:
         connection.execute("SET enable_progress_bar = false; BEGIN")
         yield
         connection.execute("COMMIT; CHECKPOINT")
-    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException, duckdb.OutOfMemoryException) as error:
-        raise CorpusError(f"{path} could not be written. Free some disk space or memory, and run again. {error}") from None
+    except (
+        duckdb.IOException,
+        duckdb.TransactionException,
+        duckdb.FatalException,
+        duckdb.OutOfMemoryException,
+    ) as error:
+        raise CorpusError(
+            f"{path} could not be written. Free some disk space or memory, and run again. {error}"
+        ) from None
 
 
 def _claim(draft: Path) -> None:

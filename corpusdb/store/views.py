@@ -42,7 +42,10 @@ def column_comments() -> dict[str, str]:
 def install(connection: Connection, longest_stored_ngram: int) -> None:
     """Create or replace them all. A user's own views and tables are not touched."""
     script = Template(re.sub(r"(?m)^--.*", "", _script())).substitute(
-        categories=", ".join(CATEGORIES), measures=measure_columns(), longest_stored_ngram=longest_stored_ngram
+        categories=", ".join(CATEGORIES),
+        categories_of_tag=", ".join(f"tag.{name} AS {name}" for name in CATEGORIES),
+        measures=measure_columns(),
+        longest_stored_ngram=longest_stored_ngram,
     )
     connection.execute(re.sub(r"(?m)^CREATE ", "CREATE OR REPLACE ", script))
     comments = column_comments()

@@ -21,9 +21,8 @@ class ReadingSource(Protocol):
 
 
 def insert(connection: Connection, table: str, **columns: object) -> None:
-    connection.register("incoming", pa.table(columns))
-    connection.execute(f"INSERT INTO {table} BY NAME SELECT * FROM incoming")
-    connection.unregister("incoming")
+    """Not through `register`, which would hold the data in memory until the transaction ends."""
+    connection.from_arrow(pa.table(columns).select(connection.table(table).columns)).insert_into(table)
 
 
 class Vocabulary:
@@ -36,7 +35,7 @@ class Vocabulary:
         # For each source, the entry of each of its readings: 0 if not yet met, and negative for one that is no word.
         self._entries: dict[ReadingSource, Ids] = {}
         connection.execute(
-            "CREATE TEMP TABLE new_entries (entry_id INTEGER, text TEXT, form TEXT, lemma TEXT, pos TEXT, tag_id INTEGER)"
+            "CREATE TEMP TABLE new_entries (entry_id INT, text TEXT, form TEXT, lemma TEXT, pos TEXT, tag_id INT)"
         )
         self.gap_ids(["", " "])
 
@@ -84,13 +83,18 @@ class Vocabulary:
         new = np.flatnonzero(ids == 0)
         ids[new] = self._last + 1 + np.arange(len(new))
         self._last += len(new)
-        insert(self._connection, "new_entries", entry_id=ids[new], **dict(zip(table.column_names, table.take(new).columns, strict=True)))
+        insert(
+            self._connection,
+            "new_entries",
+            entry_id=ids[new],
+            **dict(zip(table.column_names, table.take(new).columns, strict=True)),
+        )
         return np.where(np.isin(pos, NOT_WORDS)[tag_ids], -ids, ids)
 
     def _find_stored(self, readings: pa.Table) -> Ids:
         """The entry that the file already has for each reading, or 0."""
         self._connection.register("wanted", readings.append_column("row", [np.arange(len(readings))]))
-        found = self._connection.execute("""
+        found = self._connection.sql("""
             SELECT row, min(entry_id) AS entry_id
             FROM wanted JOIN stored_analyses USING (form, lemma, tag_id) JOIN stored_entries AS e USING (analysis_id)
             WHERE coalesce(e.text, form) = wanted.text

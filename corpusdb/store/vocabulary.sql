@@ -1,6 +1,7 @@
 -- Brings the vocabulary and its frequencies up to date. It reads two temporary tables: new_entries, the readings that
 -- the file did not hold, and entry_changes, the change in each entry's count.
 -- New ids follow the part of speech and then first appearance, so that a scan for one part of speech skips the rest.
+-- Lemmas are stored alphabetically, so that a search for one skips the rest too.
 
 CREATE TEMP TABLE analysis_changes AS
 SELECT form, lemma, pos, tag_id, sum(f)::BIGINT AS f, min(entry_id) AS first_seen, list(entry_id) AS entry_ids
@@ -47,7 +48,7 @@ CREATE TEMP TABLE changed_entries AS
 SELECT unnest(entry_ids) AS entry_id, analysis_id, form_id, lemma_id, is_word(pos) AS is_word FROM numbered_changes;
 
 UPDATE stored_lemmas AS old SET f = old.f + changes.f FROM lemma_changes AS changes WHERE old.lemma_id = changes.lemma_id;
-INSERT INTO stored_lemmas SELECT lemma_id, lemma, pos, f FROM lemma_changes WHERE is_new ORDER BY lemma_id;
+INSERT INTO stored_lemmas SELECT lemma_id, lemma, pos, f FROM lemma_changes WHERE is_new ORDER BY lemma, pos;
 
 UPDATE stored_analyses AS old SET f = old.f + changes.f
 FROM numbered_changes AS changes WHERE old.analysis_id = changes.analysis_id;

@@ -104,7 +104,7 @@ class Writer:
     def _apply(self, pool: Executor) -> None:
         execute = self._connection.execute
         going = execute(
-            "SELECT first_position, first_position + tokens, -1 FROM stored_documents WHERE list_contains(?, document_id)",
+            "SELECT first_position, first_position + tokens, -1 FROM stored_documents WHERE document_id = ANY(?)",
             [self._removed],
         ).fetchall()
         removed = f"document_id IN ({', '.join(map(str, self._removed))})" if self._removed else "false"
@@ -121,4 +121,6 @@ class Writer:
         execute(f"DELETE FROM stored_tokens WHERE {removed}; DELETE FROM stored_documents WHERE {removed}")
         if self.added:
             rows = [vars(document) | vars(extent) for document, extent in self.added.items()]
-            insert(self._connection, "stored_documents", **{column: [row[column] for row in rows] for column in rows[0]})
+            insert(
+                self._connection, "stored_documents", **{column: [row[column] for row in rows] for column in rows[0]}
+            )

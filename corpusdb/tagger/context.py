@@ -36,15 +36,15 @@ def pos_of(code: int) -> int:
 @step
 def role_of(code: int, form: int) -> int:
     pos = pos_of(code)
-    if pos == NOUN or pos == PROPN or pos == PRON:
+    if pos in (NOUN, PROPN, PRON):
         return NOMINAL
-    if pos == VERB or pos == AUX or pos == ADJ:
+    if pos in (VERB, AUX, ADJ):
         if code & 7 or (pos == ADJ and not code >> codes.SHORT & 1 and not code >> codes.DEGREE & 2):
             return MODIFIER
         return FILLER if pos == AUX and not code >> codes.VERB_FORM & 7 else PREDICATE
-    if pos == DET or pos == NUM:
+    if pos in (DET, NUM):
         return MODIFIER
-    if pos == ADV or pos == PART:
+    if pos in (ADV, PART):
         return FILLER
     if pos == ADP:
         return PREPOSITION

@@ -12,12 +12,13 @@ from corpusdb.tagger.context import (
     AFTER,
     BEFORE,
     BOUNDARY,
-    JOINER,
-    PREPOSITION,
     CODE,
+    JOINER,
     LEFT_SEEN,
     LEFT_VERB,
     LEMMA,
+    PREPOSITION,
+    QUOTE_MARK,
     RIGHT_SEEN,
     RIGHT_VERB,
     ROLE,
@@ -32,7 +33,7 @@ TABLE_SIZE = (1 << TABLE_BITS) + codes.LANES
 GROUP_SIZE = 100
 SURROUNDINGS, READING, HISTORY, TRANSITION = range(0, 4 * GROUP_SIZE, GROUP_SIZE)
 
-FIRST_BLIND = 13
+FIRST_BLIND = LEFT_FORM = 13  # a number within `surroundings`
 
 Features = tuple[int, ...]
 
@@ -74,8 +75,8 @@ def surroundings(context: Context, row: int) -> Features:
         both(before[FORM], word[AMBIGUITY]),
         both(right[FORM], far_right[AMBIGUITY]),
         # From FIRST_BLIND on, features say nothing of the word's own ending, so raw text can teach them.
-        both(before[FORM], word[LEMMA]),
         left[FORM],
+        both(before[FORM], word[LEMMA]),
         right[FORM],
         left[AMBIGUITY],
         right[AMBIGUITY],
@@ -101,15 +102,25 @@ def reading(context: Context, row: int, code: int, lemma: int, prior: int) -> Fe
     role = pos * 8 + case
     verb = context[word[RIGHT_VERB], CODE]
     after = context[word[AFTER]]
+    mid_sentence = context[row - 1, ROLE] != BOUNDARY and context[row - 1, ROLE] != QUOTE_MARK
+    governed = context[word[BEFORE], ROLE] == PREPOSITION
     return (
-        code,
+        code & ~(1 << codes.MARKED),
+        both(both(role, governed), code >> codes.MARKED),
         both(prior, pos),
         both(prior, word[AMBIGUITY]),
         both(lemma, pos),
         both(lemma, outline),
-        both(both(word[SHAPE], context[row - 1, FORM] == 0), both(pos, code >> codes.NAME)),
-        both(both(role, _verb_agrees(agreement_of(code), agreement_of(verb))), both(verb >> 14 & 63, word[RIGHT_SEEN] & 7)),
-        both(both(role, code >> codes.ANIMACY & 3), both(context[word[BEFORE], ROLE], word[LEFT_SEEN] | word[RIGHT_SEEN] << 5)),
+        both(both(word[SHAPE], mid_sentence), both(pos, code >> codes.NAME & 15)),
+        both(both(word[SHAPE], mid_sentence), both(pos, code >> codes.ANIMACY & 3)),
+        both(
+            both(role, _verb_agrees(agreement_of(code), agreement_of(verb))),
+            both(verb >> 14 & 63, word[RIGHT_SEEN] & 7),
+        ),
+        both(
+            both(role, code >> codes.ANIMACY & 3),
+            both(context[word[BEFORE], ROLE], word[LEFT_SEEN] | word[RIGHT_SEEN] << 5),
+        ),
         both(both(role, after[CASE_SET] >> (code & 31) & 1), both(after[ROLE], _agrees(code, after[CODE]) >> 2)),
     )
 

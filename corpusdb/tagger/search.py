@@ -13,6 +13,7 @@ from corpusdb.morphology.lexicon import Arrays
 from corpusdb.tagger import context as c
 from corpusdb.tagger import features as f
 from corpusdb.tagger.context import MARGIN, describe_sentence
+from corpusdb.tagger.lanes import add_row, store_lanes, zero_lanes
 from corpusdb.tagger.memory import remember
 
 WIDTH = 6
@@ -45,12 +46,14 @@ class Beam(NamedTuple):
         )
 
 
-def choose(arrays: Arrays, weights: Weights, gap: float, spellings: NDArray[np.int32], first: NDArray[np.bool_]) -> NDArray[np.int64]:
+def choose(
+    arrays: Arrays, weights: Weights, gap: float, spellings: NDArray[np.int32], first: NDArray[np.bool_]
+) -> NDArray[np.int64]:
     """The number of the best reading of each token; `first` marks those that begin sentences."""
     bounds = np.append(np.flatnonzero(first), len(first))
     readings = np.empty(len(spellings), np.int64)
     beam = Beam.for_length(int(np.diff(bounds).max(initial=0)))
-    _choose(arrays, weights, np.float32(gap), spellings, bounds, beam, np.zeros(0, np.float32), readings)
+    _choose(arrays, weights, gap, spellings, bounds, beam, np.zeros(0, np.float32), readings)
     return readings
 
 
@@ -82,6 +85,10 @@ def search(arrays: Arrays, weights: Weights, gap: float, beam: Beam, length: int
     seen = 0
     for row in range(MARGIN, MARGIN + length):
         count = beam.context[row, lexicon.READINGS]
+        alone = beam.sizes[row - 1] == 1 or beam.scores[row - 1, 1] < beam.scores[row - 1, 0] - gap
+        if count == 1 and alone and not len(bonus):
+            _follow(beam, row)
+            continue
         _score_candidates(arrays, weights, beam, row)
         if len(bonus):
             for choice in range(count):
@@ -91,6 +98,14 @@ def search(arrays: Arrays, weights: Weights, gap: float, beam: Beam, length: int
         for parent in range(beam.sizes[row - 1]):
             if beam.scores[row - 1, parent] >= beam.scores[row - 1, 0] - gap:
                 _extend(arrays, weights, gap, beam, row, parent)
+
+
+@step
+def _follow(beam: Beam, row: int) -> None:
+    """One path and one reading: there is nothing to score."""
+    code = beam.context[row, c.CODE]
+    beam.sizes[row] = 0
+    _admit(beam, row, 0.0, 0, 0, code, remember(beam.paths[row - 1, 0, MEMORY], code, beam.context[row, lexicon.FORM]))
 
 
 @step
@@ -152,12 +167,10 @@ def _sum(weights: Weights, features: f.Features, group: int) -> float:
 
 @step
 def _sum_rows(weights: Weights, features: f.Features, group: int, lanes: Scores) -> None:
-    for lane in range(LANES):
-        lanes[lane] = 0
+    total: Any = zero_lanes()  # type: ignore[call-arg]
     for number in range(len(features)):
-        start = f.place(features[number], group + number)
-        for lane in range(LANES):
-            lanes[lane] += np.float32(weights[start + lane])
+        total = add_row(total, weights, f.place(features[number], group + number))
+    store_lanes(total, lanes)
 
 
 @step

@@ -51,7 +51,9 @@ def train(ud: list[Sentence], opencorpora: list[Sentence], start: Scores) -> Tag
         return distances - distances.min()
 
     is_ud = np.arange(len(bounds) - 1) < len(ud)
-    cost = np.concatenate(list(map(costs, gold.readings, spellings.tolist(), np.repeat(is_ud, np.diff(bounds)).tolist())))
+    cost = np.concatenate(
+        list(map(costs, gold.readings, spellings.tolist(), np.repeat(is_ud, np.diff(bounds)).tolist()))
+    )
     examples = Examples(
         spellings,
         bounds,
@@ -64,7 +66,7 @@ def train(ud: list[Sentence], opencorpora: list[Sentence], start: Scores) -> Tag
     longest, random = int(np.diff(bounds).max()), np.random.default_rng(SEED)
     epoch = np.repeat(np.arange(len(is_ud)), np.where(is_ud, UD_REPEATS, 1))
     order = np.concatenate([random.permutation(epoch) for _ in range(EPOCHS)])
-    learn(arrays, examples, order, np.float32(TRAINING_GAP), sums, (Beam.for_length(longest), Beam.for_length(longest)))
+    learn(arrays, examples, order, float(TRAINING_GAP), sums, (Beam.for_length(longest), Beam.for_length(longest)))
     return _quantised(lexicon, sums.weights - sums.timed / len(order))
 
 
@@ -80,7 +82,9 @@ def _raw_texts(archive: Path) -> Iterator[str]:
                 yield file.read().decode()
 
 
-def _cross_validate(treebanks: dict[str, list[Sentence]], opencorpora: list[Sentence], start: Scores, folds: int) -> Table:
+def _cross_validate(
+    treebanks: dict[str, list[Sentence]], opencorpora: list[Sentence], start: Scores, folds: int
+) -> Table:
     held_out: dict[str, list[Sentence]] = {name: [] for name in treebanks}
     found: dict[str, list[Reading]] = {name: [] for name in treebanks}
     for fold in range(folds):
@@ -90,7 +94,9 @@ def _cross_validate(treebanks: dict[str, list[Sentence]], opencorpora: list[Sent
             part = [sentence for i, sentence in enumerate(bank) if i // BLOCK % folds == fold]
             held_out[name] += part
             found[name] += tag(tagger, Gold.of(part))
-    return Table(pa.Table.from_pylist([{"file": name, **score(Gold.of(held_out[name]), found[name])} for name in treebanks]))
+    return Table(
+        pa.Table.from_pylist([{"file": name, **score(Gold.of(held_out[name]), found[name])} for name in treebanks])
+    )
 
 
 def main(

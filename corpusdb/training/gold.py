@@ -34,7 +34,7 @@ def _tag_distance(gold: Tag, ours: Tag, strict: bool) -> float:
 
 
 def _same_in_opencorpora(gold: Tag, ours: Tag) -> bool:
-    """It has no auxiliaries, calls participles adjectives, and sorts function words in its own way."""
+    """It has no auxiliaries, calls participles adjectives and many names nouns, and sorts function words otherwise."""
     pair = {gold.pos, ours.pos}
     if gold.pos in _FUNCTION_WORDS and not ours.gram_case:
         return True
@@ -44,4 +44,6 @@ def _same_in_opencorpora(gold: Tag, ours: Tag) -> bool:
         return ours.verb_form == "Part" or ours.degree == "Cmp" or ours.pos == "DET"
     if gold.pos == "DET":
         return ours.pos in _PRONOUNS or ours.pos == "ADJ"
-    return pair in ({"VERB", "AUX"}, {"NOUN", "PROPN"}, {"NUM", "ADJ"}, {"NUM", "ADV"}) or pair <= _PRONOUNS
+    if gold.pos == "NOUN":
+        return ours.pos == "PROPN"
+    return pair in ({"VERB", "AUX"}, {"NUM", "ADJ"}, {"NUM", "ADV"}) or pair <= _PRONOUNS

@@ -9,7 +9,6 @@ from corpusdb.compiled import kernel, step
 from corpusdb.morphology import lexicon
 from corpusdb.morphology.codes import LANES, LANES_OF_A_READING
 from corpusdb.morphology.lexicon import Arrays
-from corpusdb.tagger import context as c
 from corpusdb.tagger import features as f
 from corpusdb.tagger.context import MARGIN, describe_sentence
 from corpusdb.tagger.search import CHOICE, CODE, MEMORY, PARENT, Beam, Scores, lane_of, search
@@ -63,7 +62,14 @@ def _reward(arrays: Arrays, beam: Beam, last: int, sums: Sums, change: float, mo
         code, lanes = candidate[lexicon.CODE], candidate[lexicon.LANES]
         if word[lexicon.READINGS] > 1:
             _change_rows(sums, f.surroundings(context, row), f.SURROUNDINGS, lanes, change, moment)
-            _change(sums, f.reading(context, row, code, candidate[lexicon.LEMMA], candidate[lexicon.PRIOR]), f.READING, 0, change, moment)
+            _change(
+                sums,
+                f.reading(context, row, code, candidate[lexicon.LEMMA], candidate[lexicon.PRIOR]),
+                f.READING,
+                0,
+                change,
+                moment,
+            )
         _change_rows(sums, f.history(context, row, previous, memory), f.HISTORY, lanes, change, moment)
         _change(sums, f.transition(context, row, previous, memory, code), f.TRANSITION, 0, change, moment)
 

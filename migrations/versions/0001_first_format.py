@@ -10,7 +10,7 @@ INT, BIG, SMALL, TEXT = sa.Integer, sa.BigInteger, sa.SmallInteger, sa.String
 CATEGORIES = (
     "gram_case", "number", "gender", "animacy", "aspect", "tense", "mood", "person", "verb_form", "voice", "degree",
 )  # fmt: skip
-TABLES = {
+TABLES: dict[str, dict[str, type]] = {
     "provenance": {"component": TEXT, "version": TEXT},
     "documents": {
         "document_id": INT, "name": TEXT, "source": TEXT, "digest": TEXT,

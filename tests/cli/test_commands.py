@@ -1,0 +1,67 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+TEXTS = Path(__file__).parents[2] / "examples/texts"
+
+
+def test_the_main_job(cli, tmp_path):
+    loaded = cli("ingest", "a.duckdb", TEXTS)
+    assert (loaded.returncode, loaded.stdout) == (0, "")
+    assert "Loaded 3 documents" in loaded.stderr
+    cli("bigrams", "a.duckdb", "ADP NOUN", "--by", "wfr", "--per-pattern", "--top", "100", "-o", "a.xlsx")
+    header, first, *_ = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
+    assert dict(zip(header, first, strict=True)).items() >= {"first_lemma": "без", "form": "оглядки", "f": 6}.items()
+
+
+def test_a_folder_serves_for_a_one_off_run(cli, example, tmp_path):
+    assert json.loads(cli("bigrams", TEXTS, "без NOUN", "--format", "json").stdout) == list(example.bigrams("без NOUN"))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_sql_is_read_only_unless_asked(cli, example_path, tmp_path):
+    shutil.copy(example_path, tmp_path / "a.duckdb")
+    (tmp_path / "a.sql").write_text("CREATE TABLE mine AS SELECT 'ёжик в тумане' AS x; FROM mine", encoding="cp1251")
+    assert "--write" in cli("sql", "a.duckdb", "-f", "a.sql").stderr
+    assert cli("sql", "a.duckdb", "-f", "a.sql", "--write", "--format", "csv").stdout == "x\nёжик в тумане\n"
+
+
+def test_info_and_query(cli, example_path):
+    info = {row["property"]: row["value"] for row in json.loads(cli("info", example_path, "--format", "json").stdout)}
+    assert info["documents"] == "3"
+    assert {"corpusdb", "tagger", "dictionary"} <= info.keys()
+    found = cli("query", example_path, "word_forms", "word=шапка", "--columns", "form", "--format", "csv").stdout
+    assert set(found.split()) == {"form", "шапку", "шапки"}
+
+
+@pytest.mark.parametrize(("arguments", "message"), [
+    (["info", "typo.duckdb"], "does not exist"),
+    (["ingest", "b.duckdb", "typo"], "does not exist"),
+    (["ingest", "b.duckdb", ".", "--encoding", "rus"], "Unknown encoding"),
+    (["sql", "a.duckdb", "SELEC 1"], "SELEC"),
+    (["sql", "a.duckdb", "-f", "typo.sql"], "cannot be read"),
+    (["info", "a.duckdb", "-o", "a.duckdb", "--format", "csv"], "is a database"),
+    (["info", "a.duckdb", "-o", "a.doc"], "Unknown extension"),
+    (["info", "a.duckdb", "--format", "xlsx"], "goes to a file"),
+    (["info", "a.txt", "-o", "a.txt"], "inputs"),
+    (["query", "a.duckdb", "hapaxes", "NOUN"], "NAME=VALUE"),
+])  # fmt: skip
+def test_a_mistake_gets_a_message(cli, example_path, tmp_path, arguments, message):
+    shutil.copy(example_path, tmp_path / "a.duckdb")
+    (tmp_path / "a.txt").write_text("Дом.", encoding="utf-8")
+    result = cli(*arguments)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_reading_imports_nothing_slow(example_path):
+    script = "import sys, corpusdb.cli; corpusdb.open(sys.argv[1]).bigrams('без NOUN'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script, example_path], text=True).split()
+    assert "duckdb" in modules
+    assert not {"numba", "sqlalchemy", "alembic", "pymorphy3", "pandas"} & set(modules)

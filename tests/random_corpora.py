@@ -1,0 +1,42 @@
+"""Small seeded corpora, with so few words that everything meets everything."""
+
+from brute_force import FEATURES, Word
+
+
+def _word(form, lemma, pos, **values):
+    return Word(form, lemma, pos, *(values.get(category) for category in FEATURES))
+
+
+WORDS = [
+    _word("без", "без", "ADP"),
+    _word("в", "в", "ADP"),
+    _word("во", "в", "ADP"),
+    _word("рука", "рука", "NOUN", gram_case="Nom", number="Sing", gender="Fem"),
+    _word("руки", "рука", "NOUN", gram_case="Gen", number="Sing", gender="Fem"),
+    _word("руки", "рука", "NOUN", gram_case="Nom", number="Plur", gender="Fem"),
+    _word("стали", "сталь", "NOUN", gram_case="Gen", number="Sing", gender="Fem"),
+    _word("дом", "дом", "NOUN", gram_case="Acc", number="Sing", gender="Masc"),
+    _word("стали", "стать", "VERB", number="Plur", tense="Past", verb_form="Fin"),
+    _word("печь", "печь", "VERB", verb_form="Inf"),
+    _word("печь", "печь", "NOUN", gram_case="Nom", number="Sing"),
+    _word("новая", "новый", "ADJ", gram_case="Nom", number="Sing", gender="Fem", degree="Pos"),
+    _word("новой", "новый", "ADJ", gram_case="Gen", number="Sing", gender="Fem", degree="Pos"),
+    _word("и", "и", "CCONJ"),
+    _word(",", ",", "PUNCT"),
+    _word("%", "%", "SYM"),
+    _word("%", "процент", "NOUN"),
+]
+
+
+def random_sentences(random, count):
+    weights = [random.random() ** 2 for _ in WORDS]
+    return [random.choices(WORDS, weights, k=random.randint(1, 9)) for _ in range(count)]
+
+
+def to_conllu(sentences):
+    def line(number, word):
+        features = "|".join(f"{name}={getattr(word, key)}" for key, name in FEATURES.items() if getattr(word, key))
+        text = word.form.title() if number == 1 else word.form
+        return f"{number}\t{text}\t{word.lemma}\t{word.pos}\t_\t{features or '_'}\t_\t_\t_\t_\n"
+
+    return "".join("".join(line(*pair) for pair in enumerate(sentence, 1)) + "\n" for sentence in sentences)
