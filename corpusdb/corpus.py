@@ -1,17 +1,20 @@
 """The front door. The command line parses, calls a method of the same name, and renders."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
+from corpusdb.analyses import collocates, concordance, frequency, keywords, pairs, profile, sketch
 from corpusdb.errors import CorpusError
-from corpusdb.export.table import Table
+from corpusdb.export.table import Report, Table
 from corpusdb.load.report import IngestReport
 from corpusdb.query import bigrams, recipes, summary
 from corpusdb.query.database import Database, Parameters
-from corpusdb.query.ranking import check_count
+from corpusdb.query.ranking import Ranking, check_count
+from corpusdb.search.engine import Engine
 from corpusdb.store.database import connect, is_database
 
 if TYPE_CHECKING:
@@ -24,6 +27,7 @@ def ingest(
     database: PathLike,
     paths: PathLike | Iterable[PathLike],
     *,
+    metadata: PathLike | Iterable[PathLike] = (),
     workers: int | None = None,
     ngrams: int | None = None,
     encoding: str | None = None,
@@ -43,7 +47,8 @@ def ingest(
 
     return pipeline.run(
         Path(database).expanduser(),
-        [Path(path).expanduser() for path in ([paths] if isinstance(paths, PathLike) else paths)],
+        _paths(paths),
+        metadata=_paths(metadata),
         workers=workers,
         ngrams=ngrams,
         encoding=encoding,
@@ -65,11 +70,16 @@ class Corpus:
             self._scratch = TemporaryDirectory(prefix="corpusdb-")
             texts, self.path = self.path, Path(self._scratch.name, "corpus.duckdb")
             self.report = ingest(self.path, texts, progress=progress)
-        self._database = Database(connect(self.path, write=write))
+        self._database, self._writable = Database(connect(self.path, write=write)), write
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return Engine(self.path, self._database)
 
     def close(self) -> None:
         """Let go of the file, so that another program may write to it."""
         self._database.connection.close()
+        vars(self).pop("_engine", None)
         if self._scratch:
             self._scratch.cleanup()
 
@@ -88,6 +98,8 @@ class Corpus:
 
     def sql(self, statement: str, parameters: Parameters = None) -> Table:
         """Run SQL, with values for its `?` or `$name` parameters."""
+        if self._writable:  # the statement may change what the engine remembers
+            vars(self).pop("_engine", None)
         return Table(self._database.table(statement, parameters))
 
     def query(self, name: str | None = None, /, **parameters: Any) -> Table:
@@ -104,9 +116,130 @@ class Corpus:
         min_freq: int = 1,
         min_word_freq: int = 6,
         per_pattern: bool = False,
+        where: str | None = None,
     ) -> Table:
-        """Rank the pairs that match a two-word pattern. `top=0` gives them all."""
-        return bigrams.bigrams(self._database, pattern, by, top, unit, min_freq, min_word_freq, per_pattern)
+        """Rank the pairs that match a two-word pattern. Here and below `top=0` gives all rows."""
+        ranking = Ranking(by, top, unit, min_freq, min_word_freq)
+        request = bigrams.Request(self._database.parse(pattern), ranking, per_pattern, where)
+        return (
+            bigrams.from_views(self._database, request) if request.is_stored else pairs.bigrams(self._engine, request)
+        )
+
+    def profile(
+        self,
+        pattern: str,
+        *,
+        by: str = "wfr",
+        top: int = 30,
+        unit: str = "form",
+        min_freq: int = 1,
+        min_word_freq: int = 6,
+        categories_by: str = "kl",
+        where: str | None = None,
+    ) -> Report:
+        """What fills a pattern's slot. The sections are pos, categories, values and fillers."""
+        return profile.profile(
+            self._engine, pattern, Ranking(by, top, unit, min_freq, min_word_freq), categories_by, where
+        )
+
+    def count(self, pattern: str, where: str | None = None) -> int:
+        """The number of a pattern's hits."""
+        return self._engine.matcher(self._engine.parse(pattern), where).count()
+
+    def kwic(
+        self,
+        pattern: str,
+        where: str | None = None,
+        *,
+        top: int = 50,
+        page: int = 1,
+        sort: str = "corpus",
+        sample: int | None = None,
+        seed: int = 0,
+        context: int = 7,
+        metadata: str | Sequence[str] = (),
+    ) -> Table:
+        """A page of concordance lines; its `total` counts all the hits. `kwic(*table.lines(0))` gives a row's lines."""
+        return concordance.kwic(
+            self._engine, pattern, where=where, top=top, page=page, sort=sort, sample=sample, seed=seed, context=context,
+            metadata=_names(metadata),
+        )  # fmt: skip
+
+    def freq(
+        self,
+        pattern: str,
+        *,
+        by: str | Sequence[str] = "form",
+        top: int = 100,
+        min_freq: int = 1,
+        where: str | None = None,
+    ) -> Table:
+        """Group hits by attributes such as `lemma`, `2.case` and `L1.pos`, or by columns of metadata."""
+        return frequency.freq(self._engine, pattern, by=_names(by), where=where, top=top, min_freq=min_freq)
+
+    def ngrams(
+        self, n: int = 2, *, unit: str = "form", top: int = 100, min_freq: int = 1, where: str | None = None
+    ) -> Table:
+        """The commonest sequences of n words."""
+        return frequency.ngrams(self._engine, n, unit=unit, where=where, top=top, min_freq=min_freq)
+
+    def collocates(
+        self,
+        pattern: str,
+        *,
+        left: int = 5,
+        right: int = 5,
+        by: str = "log_dice",
+        top: int = 100,
+        unit: str = "lemma",
+        pos: str | None = None,
+        min_freq: int = 1,
+        where: str | None = None,
+    ) -> Table:
+        """Rank the words within so many tokens of a pattern's hits."""
+        return collocates.collocates(self._engine, pattern, Ranking(by, top, unit, min_freq), left, right, pos, where)
+
+    def sketch(
+        self,
+        word: str,
+        other: str | None = None,
+        *,
+        by: str = "log_dice",
+        top: int = 8,
+        min_freq: int = 2,
+        relations: PathLike | None = None,
+        where: str | None = None,
+    ) -> Table:
+        """A word's best partners in each grammatical relation, or how they differ from another word's."""
+        own = Path(relations).expanduser() if relations else None
+        return sketch.sketch(self._engine, word, other, Ranking(by, top, "lemma", min_freq), where, own)
+
+    def keywords(
+        self,
+        where: str | None = None,
+        *,
+        reference: "Corpus | None" = None,
+        reference_where: str | None = None,
+        by: str = "simple_maths",
+        top: int = 100,
+        unit: str = "lemma",
+        pos: str | None = None,
+        min_freq: int = 1,
+    ) -> Table:
+        """The words typical of a subcorpus against the rest of the corpus, another subcorpus, or another corpus."""
+        other = (reference or self)._engine
+        focus = self._engine.scope(where)
+        against = other.scope(reference_where) if reference or reference_where is not None else focus.rest()
+        sides = keywords.Side(self._engine, focus), keywords.Side(other, against)
+        return keywords.keywords(*sides, where, by, top, unit, pos, min_freq)
+
+
+def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
+    return [Path(path).expanduser() for path in ([paths] if isinstance(paths, PathLike) else paths)]
+
+
+def _names(names: str | Sequence[str]) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else list(names)
 
 
 def open(path: PathLike, *, write: bool = False) -> Corpus:

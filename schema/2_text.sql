@@ -1,8 +1,9 @@
 -- The texts. $categories stands for gram_case, number, gender and the rest.
 
 CREATE VIEW documents AS
-SELECT document_id, name, words, tokens, sentences, source
-FROM stored_documents
+SELECT *
+FROM (SELECT document_id, name, words, tokens, sentences, source FROM stored_documents)
+LEFT JOIN stored_metadata USING (source, name)
 ORDER BY document_id;
 COMMENT ON VIEW documents IS 'One row for each document, with its metadata.';
 

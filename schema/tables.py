@@ -25,6 +25,9 @@ documents = _table(
     first_position=BigInteger, tokens=BigInteger, sentences=BigInteger, words=BigInteger,
 )  # fmt: skip
 
+# Each column of the user's metadata is added here. It is kept by file and name, to outlive a change to the text.
+document_metadata = _table("stored_metadata", source=String, name=String)
+
 tokens = _table(
     "stored_tokens", position=BigInteger, document_id=Integer, sentence_id=Integer, entry_id=Integer, gap_id=Integer
 )

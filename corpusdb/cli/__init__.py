@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from corpusdb.cli import building, evaluating, querying
+from corpusdb.cli import building, evaluating, querying, searching
 from corpusdb.errors import CorpusError
 from corpusdb.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(building.app)
 app.add_typer(querying.app)
+app.add_typer(searching.app)
 app.add_typer(evaluating.app, name="evaluate")
 
 

@@ -15,6 +15,7 @@ app = typer.Typer()
 def ingest(
     database: Annotated[Path, typer.Argument(metavar="DB", help="The database, new or existing.")],
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Text or CoNLL-U files, and folders of them.")],
+    metadata: Annotated[list[Path] | None, typer.Option(help="A CSV or XLSX table with a row for each file.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="How many cores to use; all by default.")] = None,
     ngrams: Annotated[
         int | None, typer.Option(min=2, max=4, help="Also store n-gram counts up to this length.")
@@ -32,6 +33,7 @@ def ingest(
         report = corpus.ingest(
             database,
             paths,
+            metadata=metadata or (),
             workers=workers,
             ngrams=ngrams,
             encoding=encoding,

@@ -1,6 +1,7 @@
 """What commands share: the corpus argument, the output options and the progress bar."""
 
 import inspect
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,12 +15,28 @@ from corpusdb.corpus import Corpus
 from corpusdb.errors import CorpusError
 from corpusdb.export import formats
 from corpusdb.export.table import Table
+from corpusdb.store.views import measures
 
 CorpusPath = Annotated[
     Path, typer.Argument(metavar="CORPUS", help="A database, or a text file or folder for a one-off run.")
 ]
 Top = Annotated[int, typer.Option(min=0, help="How many rows; 0 for all.")]
 MinFreq = Annotated[int, typer.Option(min=0, help="The floor on f.")]
+MinWordFreq = Annotated[int, typer.Option(min=0, help="The floor on f_word.")]
+By = Annotated[str, typer.Option(help=f"The measure to rank by: f, fr, {', '.join(measures())}.")]
+Where = Annotated[
+    str | None, typer.Option(help="Only the documents that meet this SQL condition: \"author = 'Гоголь'\".")
+]
+
+
+def _ranking(
+    path: CorpusPath,
+    lines: Annotated[
+        str | None,
+        typer.Option(metavar="ROW", help="Show the lines behind a row instead: its number, or a word in it."),
+    ] = None,
+) -> None:
+    """The parameters of every command that ranks hits."""
 
 
 def _output(
@@ -35,6 +52,10 @@ def _output(
     ] = None,
 ) -> None:
     """The options of every command that gives a table."""
+
+
+class Number(Table):
+    """A table of one cell, which is printed bare unless a format is asked for."""
 
 
 def gives_table(command: Callable[..., Table]) -> Callable[..., None]:
@@ -53,14 +74,44 @@ def gives_table(command: Callable[..., Table]) -> Callable[..., None]:
         if output:
             table.write(output, format)
             say(f"Wrote {len(table):,} rows to {output}.")
+        elif isinstance(table, Number) and not format:
+            print(*table[0].values())
         elif table.columns:
             table.print(sys.stdout, format or "table")
             sys.stdout.flush()
 
-    parameters = (*inspect.signature(command).parameters.values(), *inspect.signature(_output).parameters.values())
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = command.__annotations__ | _output.__annotations__
-    return run
+    return _with_parameters(run, *_parameters(command), *_parameters(_output))
+
+
+def gives_ranking(command: Callable[..., Table]) -> Callable[..., None]:
+    """As `gives_table`, for a command that takes an open corpus first, and whose rows can be turned into lines."""
+
+    @wraps(command)
+    def run(path: Path, lines: str | None, **arguments: Any) -> Table:
+        with opened(path) as corpus:
+            table = command(corpus, **arguments)
+            if lines is None:
+                return table
+            found = table.lines(int(lines) - 1 if lines.isdecimal() and int(lines) else lines)
+            say(
+                f"The lines of {shlex.quote(found.pattern)}"
+                + (f" --where {shlex.quote(found.where)}" if found.where else "")
+            )
+            return corpus.kwic(*found, top=0)
+
+    path, lines = _parameters(_ranking)
+    return gives_table(_with_parameters(run, path, *_parameters(command)[1:], lines))
+
+
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    return list(inspect.signature(function).parameters.values())
+
+
+def _with_parameters(function: Any, *parameters: inspect.Parameter) -> Any:
+    """Typer makes a command's options from these two."""
+    function.__signature__ = inspect.Signature(parameters)
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return function
 
 
 def _check_not_an_input(output: Path, arguments: dict[str, Any]) -> None:

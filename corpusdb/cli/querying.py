@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from corpusdb.cli.options import CorpusPath, MinFreq, Top, gives_table, opened
+from corpusdb.cli.options import By, CorpusPath, MinFreq, MinWordFreq, Top, Where, gives_ranking, gives_table, opened
+from corpusdb.corpus import Corpus
 from corpusdb.errors import CorpusError
 from corpusdb.export.table import Table
 from corpusdb.query import recipes
-from corpusdb.store.views import measures
 
 app = typer.Typer()
 
@@ -72,22 +72,29 @@ def query(
 
 
 @app.command()
-@gives_table
+@gives_ranking
 def bigrams(
-    path: CorpusPath,
+    corpus: Corpus,
     pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="Two words, such as 'без NOUN' or 'ADJ рука'.")],
-    by: Annotated[str, typer.Option(help=f"The measure to rank by: f, fr, {', '.join(measures())}.")] = "wfr",
+    by: By = "wfr",
     top: Top = 100,
     unit: Annotated[str, typer.Option(help="Count the second word by form or by lemma.")] = "form",
     min_freq: MinFreq = 1,
-    min_word_freq: Annotated[int, typer.Option(min=0, help="The floor on f_word.")] = 6,
+    min_word_freq: MinWordFreq = 6,
     per_pattern: Annotated[bool, typer.Option("--per-pattern", help="Rank each first word apart.")] = False,
+    where: Where = None,
 ) -> Table:
     """Rank pairs of adjacent words by an association measure.
 
     Example: corpusdb bigrams my.duckdb 'без NOUN' --by wfr --top 100 -o без.xlsx
     """
-    with opened(path) as corpus:
-        return corpus.bigrams(
-            pattern, by=by, top=top, unit=unit, min_freq=min_freq, min_word_freq=min_word_freq, per_pattern=per_pattern
-        )
+    return corpus.bigrams(
+        pattern,
+        by=by,
+        top=top,
+        unit=unit,
+        min_freq=min_freq,
+        min_word_freq=min_word_freq,
+        per_pattern=per_pattern,
+        where=where,
+    )

@@ -16,17 +16,30 @@ class Format(NamedTuple):
     write: Callable[[pa.Table, Any], None]  # to a text stream, or to a path where there is no encoding
     extension: str
     encoding: str | None = "utf-8"
-    brief: bool = False
+    heading: str | None = None  # of a section, in the formats for reading
+
+    @property
+    def brief(self) -> bool:
+        return self.heading is not None
+
+    def write_parts(self, parts: "Parts", target: Any) -> None:
+        for number, (name, table) in enumerate(parts.items()):
+            if name and self.heading:
+                target.write("\n" * bool(number) + self.heading % name)
+            self.write(table, target)
+
+
+Parts = dict[str, pa.Table]  # by heading, which is empty for a table alone
 
 
 # Excel reads a delimited file as UTF-8 only if it begins with a byte-order mark.
 FORMATS = {
-    "table": Format(reading.write_table, ".txt", brief=True),
+    "table": Format(reading.write_table, ".txt", heading="%s\n"),
     "csv": Format(data.write_csv, ".csv", "utf-8-sig"),
     "tsv": Format(data.write_tsv, ".tsv", "utf-8-sig"),
     "json": Format(data.write_json, ".json"),
-    "md": Format(reading.write_markdown, ".md", brief=True),
-    "latex": Format(reading.write_latex, ".tex", brief=True),
+    "md": Format(reading.write_markdown, ".md", heading="## %s\n\n"),
+    "latex": Format(reading.write_latex, ".tex", heading="%% %s\n"),
     "xlsx": Format(binary.write_xlsx, ".xlsx", None),
     "parquet": Format(binary.write_parquet, ".parquet", None),
 }
@@ -56,13 +69,13 @@ def for_file(path: Path, name: str | None) -> str:
     return name
 
 
-def print_to(stream: TextIO, table: pa.Table, name: str) -> None:
+def print_to(stream: TextIO, parts: Parts, name: str) -> None:
     if not get(name).encoding:
         raise CorpusError(f"{name} goes to a file. Use -o FILE{get(name).extension}")
-    get(name).write(table, stream)
+    get(name).write_parts(parts, stream)
 
 
-def save(path: Path, table: pa.Table, name: str) -> None:
+def save(path: Path, parts: Parts, name: str) -> None:
     format, target = get(name), path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}")
     if target.exists() and not target.is_file():
@@ -70,9 +83,9 @@ def save(path: Path, table: pa.Table, name: str) -> None:
     try:
         if format.encoding:
             with draft.open("w", encoding=format.encoding, newline="") as stream:
-                format.write(table, stream)
+                format.write_parts(parts, stream)
         else:
-            format.write(table, draft)
+            format.write_parts(parts, draft)
         draft.replace(target)
     except OSError as error:
         raise CorpusError(f"{path} cannot be written: {error.strerror or error}.") from None

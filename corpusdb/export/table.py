@@ -1,14 +1,16 @@
 """The one type of result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import StringIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
-from corpusdb.errors import unknown
+from corpusdb import columns
+from corpusdb.errors import CorpusError, unknown
 from corpusdb.export import formats
+from corpusdb.spelling import normalise
 
 if TYPE_CHECKING:
     import pandas
@@ -17,14 +19,29 @@ if TYPE_CHECKING:
 SHOWN_ROWS = 30
 
 
+class Lines(NamedTuple):
+    """The arguments of `Corpus.kwic` that give the lines behind a row."""
+
+    pattern: str
+    where: str | None
+
+
 class Table:
     """Rows in memory, free of their database. Iterating gives a dict for each row, and `table["f"]` a column.
 
     `brief` names the columns that the formats for reading (table, md, latex) show; the others hold them all.
+    `total` is the number of hits behind a concordance or a frequency list.
     """
 
-    def __init__(self, data: pa.Table, brief: Sequence[str] | None = None) -> None:
-        self._data, self._brief = data, brief
+    def __init__(
+        self,
+        data: pa.Table,
+        brief: Sequence[str] | None = None,
+        *,
+        lines: Callable[[dict[str, Any]], Lines] | None = None,
+        total: int | None = None,
+    ) -> None:
+        self._data, self._brief, self._lines, self.total = data, brief, lines, total
 
     @property
     def columns(self) -> list[str]:
@@ -44,17 +61,32 @@ class Table:
 
     def __repr__(self) -> str:
         more = f"... {len(self):,} rows in all" if len(self) > SHOWN_ROWS else ""
-        return (Table(self._data.slice(0, SHOWN_ROWS), self._brief).to_text() + more).rstrip()
+        return (self.head(SHOWN_ROWS).to_text() + more).rstrip()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._data.__arrow_c_stream__(requested_schema)
 
-    def select(self, columns: Sequence[str]) -> "Table":
+    def head(self, rows: int) -> "Table":
+        return Table(self._data.slice(0, rows), self._brief, lines=self._lines, total=self.total)
+
+    def select(self, names: Sequence[str]) -> "Table":
         """Just these columns, in every format."""
-        for name in columns:
+        for name in names:
             if name not in self.columns:
                 raise unknown("column", name, self.columns)
-        return Table(self._data.select(list(columns)))
+        return Table(self._data.select(list(names)))
+
+    def lines(self, row: int | str) -> Lines:
+        """What finds the lines behind a row, given by its index or by a word in it."""
+        if not self._lines:
+            raise CorpusError("This table's rows do not count hits, so they have no lines.")
+        if isinstance(row, str):
+            found = next((cells for cells in self if row in cells.values() or normalise(row) in cells.values()), None)
+        else:
+            found = self[row] if -len(self) <= row < len(self) else None
+        if found is None:
+            raise CorpusError(f"The table's {len(self):,} rows hold no such row. Give a row's number, or a word in it.")
+        return self._lines(found)
 
     def to_arrow(self) -> pa.Table:
         return self._data
@@ -79,5 +111,42 @@ class Table:
         format = formats.for_file(Path(path), format)
         formats.save(Path(path), self._for(format), format)
 
-    def _for(self, format: str) -> pa.Table:
-        return self._data.select(list(self._brief)) if self._brief and formats.get(format).brief else self._data
+    def _for(self, format: str) -> formats.Parts:
+        brief = self._brief and formats.get(format).brief
+        return {"": self._data.select(list(self._brief or ())) if brief else self._data}
+
+
+class Report(Table):
+    """Several tables as one, with a first column `section`. The formats for reading show each under its name.
+
+    `shown` cuts a section there to its first rows.
+    """
+
+    def __init__(self, sections: Mapping[str, Table], shown: Mapping[str, int], total: int) -> None:
+        self.sections, self._shown = dict(sections), shown
+        named = (
+            table.to_arrow().add_column(0, "section", columns.strings([name] * len(table)))
+            for name, table in sections.items()
+        )
+        super().__init__(pa.concat_tables(named, promote_options="default"), lines=self._lines_of, total=total)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(f"{name}\n{table!r}" for name, table in self._for_reading().items())
+
+    def section(self, name: str) -> Table:
+        if name not in self.sections:
+            raise unknown("section", name, self.sections)
+        return self.sections[name]
+
+    def _lines_of(self, row: dict[str, Any]) -> Lines:
+        find = self.sections[row["section"]]._lines
+        assert find
+        return find(row)
+
+    def _for_reading(self) -> dict[str, Table]:
+        return {name: table.head(self._shown.get(name, len(table))) for name, table in self.sections.items()}
+
+    def _for(self, format: str) -> formats.Parts:
+        if not formats.get(format).brief:
+            return super()._for(format)
+        return {name: table._for(format)[""] for name, table in self._for_reading().items()}

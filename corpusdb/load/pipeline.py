@@ -1,21 +1,25 @@
 """Ingest: this thread reads and writes, while a pool of threads segments and tags in compiled code."""
 
 import gc
-import os
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from corpusdb.errors import CorpusError
+from corpusdb.index.cache import load_or_build
 from corpusdb.load.annotate import Annotator, kind_of
 from corpusdb.load.report import IngestReport
 from corpusdb.load.selection import Selection
 from corpusdb.read.pieces import Piece
 from corpusdb.read.sources import find_sources
+from corpusdb.read.tables import read_sheets
+from corpusdb.search.scope import CORES
+from corpusdb.store.database import connect
+from corpusdb.store.metadata import attach
 from corpusdb.store.transaction import changing
 from corpusdb.store.writer import Batch, Writer
 from corpusdb.tagger.model import versions
@@ -30,6 +34,7 @@ def run(
     database: Path,
     paths: Sequence[Path],
     *,
+    metadata: Sequence[Path],
     workers: int | None,
     ngrams: int | None,
     encoding: str | None,
@@ -38,7 +43,10 @@ def run(
 ) -> IngestReport:
     started = time.perf_counter()
     found, left_out = find_sources(paths)
-    workers = workers or _cores()
+    workers = workers or CORES
+    for table in metadata:
+        read_sheets(table)  # a mistyped or damaged table should not wait for the texts
+    left_out = [file for file in left_out if Path(file.name).name not in {table.name for table in metadata}]
     with _pool(workers) as pool, changing(database) as connection:
         connection.execute(f"SET threads = {workers}; SET memory_limit = '{MEMORY}'")
         writer, selection = Writer(connection), Selection(connection, found, keep_copies)
@@ -56,7 +64,14 @@ def run(
         writer.finish(pool, ngrams)
         if writer.added:
             writer.record(versions())
+        described, unmatched = attach(connection, metadata) if metadata else (0, [])
+        [(all_tokens,)] = connection.execute("SELECT sum(tokens) FROM stored_documents").fetchall()
     extents = writer.added.values()
+    # After a small addition the index waits for the first search, so that adding stays quick.
+    if 2 * sum(extent.tokens for extent in extents) > (all_tokens or 0):
+        progress("Indexing", total, total)
+        with closing(connect(database)) as connection:
+            load_or_build(database, connection)
     return IngestReport(
         documents=len(extents),
         sentences=sum(extent.sentences for extent in extents),
@@ -65,6 +80,8 @@ def run(
         replaced=len(selection.outdated),
         unchanged=selection.unchanged,
         left_out=left_out,
+        described=described,
+        unmatched=unmatched,
         seconds=time.perf_counter() - started,
     )
 
@@ -111,7 +128,3 @@ def _pool(workers: int) -> Iterator[Executor]:
         sys.setswitchinterval(interval)
         if collecting:
             gc.enable()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -15,6 +15,8 @@ class IngestReport:
     replaced: int  # documents taken out because their file changed
     unchanged: int  # files that were loaded already
     left_out: Sequence[tuple[str, str]]  # a name and the reason
+    described: int  # documents that got metadata
+    unmatched: Sequence[str]  # rows of metadata that name no document
     seconds: float
 
     def __str__(self) -> str:
@@ -26,12 +28,16 @@ class IngestReport:
             lines.append(f"Replaced {_count(self.replaced, 'document')} whose file had changed.")
         if self.unchanged:
             lines.append(f"Skipped {_count(self.unchanged, 'unchanged file')}.")
-        if self.left_out:
-            lines.append(f"Left out {_count(len(self.left_out), 'file')}:")
-            lines += [f"  {name}: {reason}" for name, reason in self.left_out[:SHOWN]]
-        if len(self.left_out) > SHOWN:
-            lines.append(f"  and {len(self.left_out) - SHOWN:,} more")
+        lines += _listed(f"Left out {_count(len(self.left_out), 'file')}:", [": ".join(file) for file in self.left_out])
+        if self.described:
+            lines.append(f"Attached metadata to {_count(self.described, 'document')}.")
+        lines += _listed(f"No document matches {_count(len(self.unmatched), 'row')} of metadata:", self.unmatched)
         return "\n".join(lines)
+
+
+def _listed(heading: str, items: Sequence[str]) -> list[str]:
+    more = [f"  and {len(items) - SHOWN:,} more"] if len(items) > SHOWN else []
+    return [heading, *(f"  {item}" for item in items[:SHOWN]), *more] if items else []
 
 
 def _count(number: int, noun: str) -> str:

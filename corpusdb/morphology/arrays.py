@@ -1,4 +1,4 @@
-"""Array tools for the lexicon: a growing table, runs, and hashes of strings."""
+"""Array tools for the lexicon: a growing table, and hashes of strings."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from corpusdb.columns import Ints
 from corpusdb.compiled import kernel
-
-Ints = NDArray[np.int64]
 
 
 class Rows:
@@ -27,11 +26,6 @@ class Rows:
         self._store[start:end] = added
         self.filled = self._store[:end]
         return self.filled
-
-
-def runs(starts: Ints, lengths: Ints) -> Ints:
-    """The ranges start, start + 1, ... of these lengths, end to end."""
-    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
 
 
 class Strings:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corpusdb.columns import Ints
 from corpusdb.morphology import codes
-from corpusdb.morphology.arrays import Ints
 from corpusdb.morphology.dictionary import ADDED, FROM_CORPUS, NO_SOURCE
 from corpusdb.morphology.parses import UNINFLECTED
 

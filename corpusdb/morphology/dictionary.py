@@ -112,7 +112,9 @@ class Dictionary:
             """Of several such forms, the lemma is the one spelt most like the word: счастье, Михайловна, лучший."""
             forms = (form for form in self._forms(paradigm) if form[1].issuperset(wanted))
             prefix, _, end = max(
-                forms, key=lambda form: len(commonprefix((form[2], ending))), default=("", None, lemma_ending)
+                forms,
+                key=lambda form: len(commonprefix((form[2], ending))),
+                default=("", None, lemma_ending),  # noqa: RUF071
             )
             return LemmaRule(max(0, front - len(prefix)), len(ending), end)
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corpusdb.columns import Ints, runs
 from corpusdb.morphology import codes
-from corpusdb.morphology.arrays import Ints, Rows, Strings, runs
+from corpusdb.morphology.arrays import Rows, Strings
 from corpusdb.morphology.candidates import Candidates, select
 from corpusdb.morphology.proposals import Proposer
 from corpusdb.spelling import normalise_with_yo

@@ -7,8 +7,9 @@ from typing import Any
 
 from pymorphy3.lang.ru.config import KNOWN_PREFIXES
 
+from corpusdb.columns import Ints
 from corpusdb.morphology import codes, parses
-from corpusdb.morphology.arrays import Ints, Rows
+from corpusdb.morphology.arrays import Rows
 from corpusdb.morphology.dictionary import Dictionary, LemmaRule, Parse, Place
 
 # A set's key is a place in the dictionary, or a function from `parses` with its arguments.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from corpusdb.errors import CorpusError, unknown
-from corpusdb.patterns.tree import ANY_WORD, All, AnyOf, Condition, Equals, Matches
+from corpusdb.patterns.tree import ANY_WORD, All, AnyOf, Condition, Equals, Matches, Place
 from corpusdb.spelling import PREPOSITION_VARIANTS, normalise
 from corpusdb.tags import CATEGORIES, FEATURES, PARTS_OF_SPEECH
 
@@ -26,6 +26,16 @@ def attribute(name: str) -> str:
     if name.lower() not in ATTRIBUTES:
         raise unknown("attribute", name, ATTRIBUTES)
     return ATTRIBUTES[name.lower()]
+
+
+def attribute_at(text: str) -> tuple[Place, str]:
+    """`2.lemma`, `-1.case`, `L1.pos`."""
+    found = re.fullmatch(r"(?:([LR])|(-))?0*([1-9]\d{0,2})\.(\w+)", text)
+    if not found:
+        raise CorpusError(
+            f"{text!r} names no token. Write 1.lemma for a hit's first, -1.lemma for its last, or L1.lemma."
+        )
+    return Place(int((found[2] or "") + found[3]), found[1] or ""), attribute(found[4])
 
 
 def short(text: str, values: Values) -> tuple[Condition, str | None]:
@@ -61,7 +71,7 @@ def compare(column: str, regex: str, values: Values) -> Condition:
 
 
 def literal(column: str, value: str, values: Values) -> Condition:
-    if column in values:
+    if column in values and value:
         spelt = {known.lower(): known for known in values[column]}
         if value.lower() not in spelt:
             raise unknown("part of speech" if column == "pos" else f"value of {column}", value, values[column])

@@ -1,5 +1,6 @@
 """From the text of a pattern to its tree. Every error points at its place."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,16 +16,21 @@ from corpusdb.patterns.conditions import USUAL_VALUES, Values
 from corpusdb.patterns.tree import (
     ANY_TOKEN,
     ANY_WORD,
+    Agreement,
     All,
     AnyOf,
     Choice,
     Compares,
     Condition,
+    Equals,
+    Filter,
     Matches,
+    Near,
     Node,
     Not,
     Pattern,
     Repeat,
+    Requirement,
     Series,
     Token,
     tokens_of,
@@ -53,6 +59,12 @@ def parse(text: str, values: Values = USUAL_VALUES) -> Pattern:
     return _Builder(text, values).pattern(tree)
 
 
+def check_window(left: int, right: int) -> tuple[int, int]:
+    if not (0 <= left <= MOST_REPEATS and 0 <= right <= MOST_REPEATS and left + right):
+        raise CorpusError(f"A window reaches from 0 to {MOST_REPEATS:,} tokens each way, and is not empty.")
+    return left, right
+
+
 @cache
 def _parser() -> lark.Lark:
     return lark.Lark((files("corpusdb.patterns") / "grammar.lark").read_text(encoding="utf-8"), parser="lalr")
@@ -67,15 +79,16 @@ class _Builder:
         self._text, self._values = text, values
         self._lemmas: list[str] = []
 
-    def pattern(self, tree: Any) -> Pattern:
-        body, *scopes = tree.children
-        node = self._node(body, 0)
-        within = tuple(condition for scope in scopes if (condition := self._within(scope)))
+    def pattern(self, tree: Any, depth: int = 0) -> Pattern:
+        body, *clauses = tree.children
+        node = self._node(body, depth)
+        within = tuple(found for clause in clauses if clause.data == "within" and (found := self._within(clause)))
+        filters = tuple(self._filter(clause, depth) for clause in clauses if clause.data != "within")
         parts = node.parts if isinstance(node, Series) else (node,)
         slots = sum(token.is_slot for token in tokens_of(node))
         if slots > 1 or slots > sum(isinstance(part, Token) and part.is_slot for part in parts):
             raise CorpusError("A pattern takes one slot, outside any repetition or choice. Keep one ? or @.")
-        return Pattern(self._text, parts, All(within) if within else None, tuple(self._lemmas))
+        return Pattern(self._text, parts, All(within) if within else None, filters, tuple(self._lemmas))
 
     def _node(self, tree: Any, depth: int) -> Node:
         _check_depth(depth)
@@ -142,11 +155,31 @@ class _Builder:
         with self._at(string):
             if flags and column not in ("form", "lemma"):
                 condition: Condition = Matches(column, f"(?i){value}")
+            elif operator.endswith("==") and column not in values:
+                condition = Equals(column, re.sub(r"\\(.)", r"\1", string[1:-1]))
             else:
                 condition = (conditions.literal if operator.endswith("==") else conditions.compare)(
                     column, value, values
                 )
         return Not(condition) if operator[0] == "!" else condition
+
+    def _filter(self, tree: Any, depth: int) -> Filter:
+        if tree.data == "near":
+            node, left, right = tree.children
+            with self._at(right):
+                return Near(self.pattern(node, depth + 5), *check_window(int(left), int(right)))
+        name, operator, value, *flags = tree.children
+        with self._at(name):
+            place, column = conditions.attribute_at(name.lstrip("& \t\n"))
+        if value.type == "STRING":
+            return Requirement(
+                place, self._comparison(name.update(value=column), operator, value, *flags, of_token=True)
+            )
+        with self._at(value):
+            other, other_column = conditions.attribute_at(value)
+            if other_column != column or operator[0] in "<>":
+                raise CorpusError("Compare the same attribute of two tokens, with = or !=: & 1.case = 2.case")
+        return Agreement(column, place, other, operator[0] != "!")
 
     def _within(self, tree: Any) -> Condition | None:
         """A match never leaves its sentence, so `within s` says nothing new."""

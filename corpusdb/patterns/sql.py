@@ -7,6 +7,8 @@ from corpusdb.store.database import literal, quoted
 def to_sql(condition: Condition, prefix: str = "") -> str:
     """A token without a value in some category equals nothing there, and so passes every `!=`."""
     match condition:
+        case Equals(column, ""):
+            return f"{quoted(prefix + column)} IS NULL"
         case Equals(column, value):
             return f"{quoted(prefix + column)} = {literal(value)}"
         case Matches(column, regex):

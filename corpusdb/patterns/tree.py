@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from corpusdb.errors import CorpusError
+
 
 @dataclass(frozen=True)
 class Equals:
@@ -78,13 +80,80 @@ Node = Token | Repeat | Series | Choice
 
 
 @dataclass(frozen=True)
+class Place:
+    """A token of a hit, from 1 at its start or -1 at its end; or, with the side L or R, a token beside it."""
+
+    number: int
+    side: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.side}{self.number}"
+
+
+@dataclass(frozen=True)
+class Requirement:
+    place: Place
+    condition: Condition
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Two tokens agree unless both have a value and the values differ."""
+
+    column: str
+    one: Place
+    other: Place
+    agrees: bool
+
+
+@dataclass(frozen=True)
+class Near:
+    """A hit begins in the window of another pattern's hits."""
+
+    node: "Pattern"
+    left: int
+    right: int
+
+
+Filter = Requirement | Agreement | Near
+
+
+@dataclass(frozen=True)
 class Pattern:
     """`lemmas` are the words given in the short form, which a corpus may want to comment on."""
 
     text: str
     parts: tuple[Node, ...]
     within: Condition | None = None
+    filters: tuple[Filter, ...] = ()
     lemmas: tuple[str, ...] = ()
+
+    @property
+    def slot(self) -> int | None:
+        """Which of the parts it is."""
+        return next((i for i, part in enumerate(self.parts) if isinstance(part, Token) and part.is_slot), None)
+
+    def place_of(self, part: int) -> Place:
+        (least_before, most_before), (least, most) = (
+            length_range(Series(side)) for side in (self.parts[:part], self.parts[part:])
+        )
+        if least_before != most_before and least != most:
+            raise CorpusError("With a varying length on both sides of it, the slot has no one place. Fix one side.")
+        return Place(least_before + 1 if least_before == most_before else -least)
+
+
+def length_range(node: Node) -> tuple[int, int | None]:
+    """The fewest and most tokens that it matches; None for no limit."""
+    if isinstance(node, Token):
+        return 1, 1
+    if isinstance(node, Repeat):
+        least, most = length_range(node.part)
+        return least * node.least, None if most is None or node.most is None else most * node.most
+    ranges = [length_range(part) for part in node.parts]
+    leasts, mosts = [least for least, _ in ranges], [most for _, most in ranges if most is not None]
+    if isinstance(node, Series):
+        return sum(leasts), sum(mosts) if len(mosts) == len(ranges) else None
+    return min(leasts), max(mosts) if len(mosts) == len(ranges) else None
 
 
 def comparisons(condition: Condition) -> Iterator[Comparison]:

@@ -1,41 +1,57 @@
 """Ranked pairs of adjacent words, from the score views."""
 
-from corpusdb.errors import CorpusError, unknown
-from corpusdb.export.table import Table
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from corpusdb.errors import CorpusError
+from corpusdb.export.table import Lines, Table
 from corpusdb.patterns.sql import to_sql
-from corpusdb.patterns.tree import Token, comparisons
+from corpusdb.patterns.tree import Condition, Pattern, Token, comparisons
 from corpusdb.query.database import Database
-from corpusdb.query.ranking import check_count, check_measure, ranked
-from corpusdb.tags import CATEGORIES
+from corpusdb.query.ranking import Ranking, ranked
+from corpusdb.query.units import requiring, telling_columns, unit_columns
 
-# For each unit: its view, and the columns that name the second word.
-UNITS = {
-    "form": ("bigram_scores", ("form", "lemma", "pos", *CATEGORIES)),
-    "lemma": ("lemma_bigram_scores", ("lemma", "pos")),
-}
+VIEWS = {"form": "bigram_scores", "lemma": "lemma_bigram_scores"}
+FIRST = ("first_lemma", "first_pos")
 
 
-def bigrams(
-    database: Database, text: str, by: str, top: int, unit: str, min_freq: int, min_word_freq: int, per_pattern: bool
-) -> Table:
-    if unit not in UNITS:
-        raise unknown("unit", unit, UNITS)
-    view, names = UNITS[unit]
-    by, pattern = check_measure(by, "fr"), database.parse(text)
-    first, second = pattern.parts[0], pattern.parts[-1]
-    if len(pattern.parts) != 2 or not isinstance(first, Token) or not isinstance(second, Token):
-        raise CorpusError(f"bigrams takes a pattern of two words, such as 'без NOUN', not {text!r}.")
-    for token, columns in ((first, ("lemma", "pos")), (second, names)):
-        if pattern.within or any(test.column not in columns for test in comparisons(token.condition)):
-            raise CorpusError(f"In bigrams by {unit}, that word may name only its {', '.join(columns)}.")
-    for lemma in pattern.lemmas:
+class Request(NamedTuple):
+    pattern: Pattern
+    ranking: Ranking
+    per_pattern: bool
+    where: str | None
+
+    @property
+    def conditions(self) -> list[Condition]:
+        tokens = [part.condition for part in self.pattern.parts if isinstance(part, Token)]
+        if len(tokens) != 2 or len(self.pattern.parts) != 2:
+            raise CorpusError(
+                f"bigrams takes a pattern of two words, such as 'без NOUN'. For {self.pattern.text!r}, use profile or freq."
+            )
+        return tokens
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether the views hold the answer."""
+        columns = ("lemma", "pos"), unit_columns(self.ranking.unit, VIEWS)
+        tests = zip(map(comparisons, self.conditions), columns, strict=True)
+        named = all(test.column in allowed for of_token, allowed in tests for test in of_token)
+        return named and self.where is None and not self.pattern.within and not self.pattern.filters
+
+    def table(self, rows: pa.Table) -> Table:
+        def lines(row: dict[str, Any]) -> Lines:
+            first = requiring(1, row, ("lemma", "pos"), "first_")
+            return Lines(self.pattern.text + first + requiring(2, row, unit_columns(self.ranking.unit)), self.where)
+
+        shown = ("rank", "first_lemma", *telling_columns(self.ranking.unit, rows), "f", "f_word", self.ranking.by)
+        return Table(rows, list(dict.fromkeys(shown)), lines=lines)
+
+
+def from_views(database: Database, request: Request) -> Table:
+    (first, second), ranking = request.conditions, request.ranking
+    for lemma in request.pattern.lemmas:
         database.check_lemma(lemma)
-    rows = f"""
-        FROM {view}
-        WHERE {to_sql(first.condition, "first_")} AND {to_sql(second.condition)}
-              AND f >= {check_count("min_freq", min_freq)} AND f_word >= {check_count("min_word_freq", min_word_freq)}
-    """
-    apart = ("first_lemma", "first_pos") if per_pattern else ()
-    result = database.table(ranked(rows, by, ("first_lemma", *names, "first_pos"), top, apart))
-    telling = [name for name in names[:5] if name == "lemma" or result[name].null_count < len(result)]
-    return Table(result, list(dict.fromkeys(("rank", "first_lemma", *telling, "f", "f_word", by))))
+    rows = f"FROM {VIEWS[ranking.unit]} WHERE {to_sql(first, 'first_')} AND {to_sql(second)} AND {ranking.floors}"
+    names = (*FIRST, *unit_columns(ranking.unit))
+    return request.table(database.table(ranked(rows, ranking.by, names, ranking.top, FIRST * request.per_pattern)))

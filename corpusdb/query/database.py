@@ -39,6 +39,20 @@ class Database:
         with _explained():
             return self.connection.execute(sql, parameters).fetchall()
 
+    def documents_where(self, condition: str) -> pa.Table:
+        sql = f"SELECT document_id FROM documents WHERE {condition}"
+        try:
+            with _explained():
+                if len(self.connection.extract_statements(sql)) != 1:
+                    raise CorpusError("It is more than one condition.")
+            return self.table(sql)
+        except CorpusError as error:
+            names = ", ".join(self.table("FROM documents LIMIT 0").column_names)
+            raise CorpusError(
+                f"The subcorpus is not understood. {str(error).splitlines()[0]}\n"
+                f"Write it as SQL, with text in single quotes: author = 'Гоголь'. The columns are {names}."
+            ) from None
+
     @cached_property
     def tags(self) -> dict[int, Tag]:
         return {number: Tag(*tag) for number, *tag in self.rows("FROM stored_tags")}

@@ -1,16 +1,36 @@
 """How every ranked table is ordered and cut."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from corpusdb.errors import CorpusError, unknown
+from corpusdb.query.units import unit_columns
 from corpusdb.store import views
 
 
-def check_measure(by: str, *others: str) -> str:
-    known = ["f", *others, *views.measures()]
-    if by.lower() not in known:
-        raise unknown("measure", by, known)
-    return by.lower()
+@dataclass
+class Ranking:
+    by: str
+    top: int
+    unit: str
+    min_freq: int = 1
+    min_word_freq: int = 1
+
+    def __post_init__(self) -> None:
+        self.by = check_choice("measure", self.by, ["f", "fr", *views.measures()])
+        unit_columns(self.unit)
+        for name in ("top", "min_freq", "min_word_freq"):
+            check_count(name, getattr(self, name))
+
+    @property
+    def floors(self) -> str:
+        return f"f >= {self.min_freq} AND f_word >= {self.min_word_freq}"
+
+
+def check_choice(kind: str, name: str, known: Sequence[str]) -> str:
+    if name.lower() not in known:
+        raise unknown(kind, name, known)
+    return name.lower()
 
 
 def check_count(name: str, value: int, least: int = 0) -> int:

@@ -19,6 +19,7 @@ def _script() -> str:
     return "\n".join(file.read_text(encoding="utf-8") for _, file in scripts)
 
 
+@cache
 def measures() -> list[str]:
     """The macros that take the four counts."""
     return _MEASURE.findall(_script())
@@ -39,8 +40,10 @@ def column_comments() -> dict[str, str]:
     return {name: text.replace("''", "'") for name, text in _MACRO_COMMENT.findall(_script())} | dict(rows)
 
 
-def install(connection: Connection, longest_stored_ngram: int) -> None:
+def install(connection: Connection, longest_stored_ngram: int | None = None) -> None:
     """Create or replace them all. A user's own views and tables are not touched."""
+    if longest_stored_ngram is None:
+        [(longest_stored_ngram,)] = connection.execute("SELECT longest_stored_ngram()").fetchall()
     script = Template(re.sub(r"(?m)^--.*", "", _script())).substitute(
         categories=", ".join(CATEGORIES),
         categories_of_tag=", ".join(f"tag.{name} AS {name}" for name in CATEGORIES),
@@ -48,7 +51,8 @@ def install(connection: Connection, longest_stored_ngram: int) -> None:
         longest_stored_ngram=longest_stored_ngram,
     )
     connection.execute(re.sub(r"(?m)^CREATE ", "CREATE OR REPLACE ", script))
-    comments = column_comments()
+    metadata = set(connection.table("stored_metadata").columns) - {"source", "name"}
+    comments = column_comments() | {f"documents.{name}": "From the table of metadata." for name in metadata}
     columns = connection.execute(
         "SELECT table_name, column_name FROM duckdb_columns() WHERE list_contains(?, table_name)", [public_views()]
     ).fetchall()

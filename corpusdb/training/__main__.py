@@ -12,9 +12,9 @@ import pyarrow as pa
 import typer
 from numpy.typing import NDArray
 
+from corpusdb.columns import runs
 from corpusdb.evaluate.tagger import Gold, read_gold, score, tag
 from corpusdb.export.table import Table
-from corpusdb.morphology.arrays import runs
 from corpusdb.morphology.lexicon import FIRST_READING, READINGS, Lexicon
 from corpusdb.read.pieces import Sentence
 from corpusdb.segment.distinct import numbered

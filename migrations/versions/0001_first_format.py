@@ -16,6 +16,7 @@ TABLES: dict[str, dict[str, type]] = {
         "document_id": INT, "name": TEXT, "source": TEXT, "digest": TEXT,
         "first_position": BIG, "tokens": BIG, "sentences": BIG, "words": BIG,
     },
+    "metadata": {"source": TEXT, "name": TEXT},
     "tokens": {"position": BIG, "document_id": INT, "sentence_id": INT, "entry_id": INT, "gap_id": INT},
     "gaps": {"gap_id": INT, "gap": TEXT},
     "entries": {"entry_id": INT, "analysis_id": INT, "text": TEXT},

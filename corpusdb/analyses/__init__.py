@@ -1,0 +1,1 @@
+"""What is made of hits: concordances, frequencies, profiles, collocates, sketches and keywords."""

@@ -1,0 +1,61 @@
+"""The words around a pattern's hits, in Evert's windows."""
+
+from typing import Any
+
+import numpy as np
+
+from corpusdb.analyses.scoring import Counts, corpus_counts, scored
+from corpusdb.columns import Ints, Mask, tally
+from corpusdb.errors import CorpusError
+from corpusdb.export.table import Lines, Table
+from corpusdb.patterns.conditions import literal
+from corpusdb.patterns.parser import check_window
+from corpusdb.patterns.tree import AnyOf
+from corpusdb.query.ranking import Ranking
+from corpusdb.query.units import UNITS, telling_columns, token_like
+from corpusdb.search.engine import Engine
+from corpusdb.search.hits import Hits, Windows
+
+
+def collocates(
+    engine: Engine, text: str, ranking: Ranking, left: int, right: int, pos: str | None, where: str | None
+) -> Table:
+    check_window(left, right)
+    matcher, index, unit = engine.matcher(engine.parse(text), where), engine.index, ranking.unit
+
+    def count(hits: Hits) -> list[tuple[Ints, Ints]]:
+        windows = Windows.around(index, hits, left, right)
+        types = index.types_at(windows.positions)
+        return [
+            tally(met)
+            for met in (types, types[windows.is_left], types[windows.is_right], index.types_at(windows.in_hits))
+        ]
+
+    parts = zip(*matcher.map(count, weight=min(left + right, 20)), strict=True)
+    around, before, after, in_hits = (Counts.summed(part).where(engine.attributes.is_word) for part in parts)
+    wanted = parts_of_speech(engine, pos, unit)
+    types, f = (around if wanted is None else around.where(wanted)).by(engine, unit)
+    types, f = types[f >= ranking.min_freq], f[f >= ranking.min_freq]
+    counts = {
+        "f": f,
+        "f_left": before.of(engine, unit, types),
+        "f_right": after.of(engine, unit, types),
+        "f_pattern": np.full(len(f), around.f.sum()),
+    }
+    rows = scored(engine, ranking, types, counts | corpus_counts(engine, matcher.scope, unit, types, in_hits))
+
+    def lines(row: dict[str, Any]) -> Lines:
+        return Lines(f"{token_like(row, UNITS[unit])} near({text}, {left}, {right})", where)
+
+    shown = ("rank", *telling_columns(unit, rows), "f", "f_left", "f_right", "f_word", ranking.by)
+    return Table(rows, list(dict.fromkeys(shown)), lines=lines)
+
+
+def parts_of_speech(engine: Engine, names: str | None, unit: str) -> Mask | None:
+    """The types of `NOUN` or `NOUN,ADJ`; None for all."""
+    if not names:
+        return None
+    if "pos" not in UNITS[unit]:
+        raise CorpusError("The unit word has no part of speech. Choose the unit form or lemma.")
+    tests = (literal("pos", name, engine.database.values) for name in names.replace("|", " ").replace(",", " ").split())
+    return engine.attributes.mask(AnyOf(tuple(tests)))

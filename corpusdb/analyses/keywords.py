@@ -1,0 +1,61 @@
+"""The words that set one body of texts apart from another."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from corpusdb import columns
+from corpusdb.analyses.collocates import parts_of_speech
+from corpusdb.analyses.scoring import labels
+from corpusdb.errors import CorpusError
+from corpusdb.export.table import Lines, Table
+from corpusdb.query.ranking import check_choice, check_count, ranked
+from corpusdb.query.units import token_like, unit_columns
+from corpusdb.search.engine import Engine
+from corpusdb.search.scope import Scope
+
+KEYNESS = {
+    "simple_maths": "simple_maths(f, n, f_reference, n_reference)",
+    "log_likelihood": "log_likelihood(f, n, f + f_reference, n + n_reference)",
+    "log_ratio": "log_ratio(f, n, f + f_reference, n + n_reference)",
+}
+
+
+class Side(NamedTuple):
+    engine: Engine
+    scope: Scope
+
+    def frequencies(self, unit: str, pos: str | None, least: int) -> pa.Table:
+        f, wanted = self.engine.frequencies(self.scope, unit), parts_of_speech(self.engine, pos, unit)
+        groups = np.flatnonzero(f >= least)
+        types = self.engine.examples(unit)[groups]
+        kept = slice(None) if wanted is None else wanted[types]
+        return columns.table(**labels(self.engine, unit, types[kept]), f=f[groups][kept])
+
+
+def keywords(
+    focus: Side, reference: Side, where: str | None, by: str, top: int, unit: str, pos: str | None, min_freq: int
+) -> Table:
+    by, names = check_choice("measure", by, list(KEYNESS)), unit_columns(unit, ("lemma", "word"))
+    if not reference.scope.words or not focus.scope.words:
+        raise CorpusError("There is nothing to compare with. Choose some documents with --where, or give --reference.")
+    scores = ", ".join(f"{formula} AS {name}" for name, formula in KEYNESS.items())
+    rows = f"""
+        SELECT * EXCLUDE (n, n_reference), ipm(f, n) AS ipm, ipm(f_reference, n_reference) AS ipm_reference, {scores}
+        FROM (
+            SELECT {", ".join(names)}, focus.f, coalesce(reference.f, 0) AS f_reference,
+                   {focus.scope.words}::BIGINT AS n, {reference.scope.words}::BIGINT AS n_reference
+            FROM focus LEFT JOIN reference USING ({", ".join(names)})
+        )
+    """
+    result = focus.engine.database.table(
+        ranked(rows, by, names, top),
+        focus=focus.frequencies(unit, pos, max(check_count("min_freq", min_freq), 1)),
+        reference=reference.frequencies(unit, pos, 1),
+    )
+
+    def lines(row: dict[str, Any]) -> Lines:
+        return Lines(token_like(row, names), where)
+
+    return Table(result, [name for name in result.column_names if name == by or name not in KEYNESS], lines=lines)

@@ -1,0 +1,97 @@
+"""From counts of types to a ranked table. The scores come from the database's macros."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from corpusdb import columns
+from corpusdb.columns import Ints, Mask, tally
+from corpusdb.query.ranking import Ranking, ranked
+from corpusdb.query.units import UNITS
+from corpusdb.search.engine import Engine
+from corpusdb.search.scope import Scope
+from corpusdb.store.views import measure_columns
+
+
+class Counts(NamedTuple):
+    """Distinct types in order, and how often each was met."""
+
+    types: Ints
+    f: Ints
+
+    @classmethod
+    def summed(cls, parts: Iterable[tuple[Ints, Ints]]) -> "Counts":
+        first, *others = parts
+        return cls(*(tally(*map(np.concatenate, zip(first, *others, strict=True))) if others else first))
+
+    def where(self, wanted: Mask) -> "Counts":
+        """`wanted` is a mask over all the types."""
+        kept = wanted.take(self.types)
+        return Counts(self.types[kept], self.f[kept])
+
+    def by(self, engine: Engine, unit: str) -> "Counts":
+        """Sum the types of each unit under one of them."""
+        groups = engine.groups(unit).take(self.types)
+        _, firsts, which = np.unique(groups, return_index=True, return_inverse=True)
+        return Counts(self.types[firsts], np.bincount(which, self.f, len(firsts)).astype(np.int64))
+
+    def of(self, engine: Engine, unit: str, types: Ints) -> Ints:
+        """The count of the unit of each of these types."""
+        groups, f = tally(engine.groups(unit).take(self.types), self.f)
+        wanted = engine.groups(unit).take(types)
+        rows = np.searchsorted(groups, wanted)
+        return np.where(np.append(groups, -1)[rows] == wanted, np.append(f, 0)[rows], 0)
+
+
+def corpus_counts(engine: Engine, scope: Scope, unit: str, types: Ints, less: Counts | None = None) -> dict[str, Ints]:
+    """The columns f_word, f_form and n of these types' units, without some occurrences."""
+
+    def f(unit: str) -> Ints:
+        found = engine.frequencies(scope, unit).take(engine.groups(unit).take(types))
+        return found - less.of(engine, unit, types) if less else found
+
+    f_word, n = f(unit), scope.words - (less.f.sum() if less else 0)
+    return {"f_word": f_word, "f_form": f("word") if unit == "form" else f_word, "n": np.full(len(types), n)}
+
+
+def labels(engine: Engine, unit: str, types: Ints, prefix: str = "") -> dict[str, pa.Array]:
+    attributes = engine.attributes
+    return {prefix + name: attributes.labels(name, attributes.of(name, types)) for name in UNITS[unit]}
+
+
+def tie_breaks(engine: Engine, unit: str, types: Ints) -> dict[str, Ints]:
+    """Numbers that order these types' units alphabetically."""
+    keys = {f"{name}_order": engine.attributes.of(name, types) for name in UNITS[unit] if name in ("form", "lemma")}
+    return keys if unit == "word" else keys | {"tag_order": engine.index.tag.take(types)}
+
+
+def scored(
+    engine: Engine,
+    ranking: Ranking,
+    types: Ints,
+    counts: dict[str, Any],
+    apart: Sequence[str] = (),
+    ties: Sequence[str] = (),
+) -> pa.Table:
+    """Rank units by `counts`: f, f_pattern, those of `corpus_counts`, and any others, which are kept."""
+    keys = tie_breaks(engine, ranking.unit, types)
+    score = {"f": "f", "fr": "fr(f, f_form)"}.get(ranking.by, f"{ranking.by}(f, f_pattern, f_word, n)")
+    best = ranked(
+        f"SELECT *, {score} AS score FROM counts WHERE {ranking.floors}", "score", (*ties, *keys), ranking.top, apart
+    )
+    kept = ", ".join(name for name in counts if name not in ("f_form", "n"))
+    rows = engine.database.table(
+        f"SELECT rank, type, {kept}, fr(f, f_form) AS fr, {measure_columns()} FROM ({best})",
+        counts=columns.table(type=types, **counts, **keys),
+    )
+    return with_labels(engine, ranking.unit, rows)
+
+
+def with_labels(engine: Engine, unit: str, rows: pa.Table, column: str = "type", prefix: str = "") -> pa.Table:
+    """Put the columns that name a unit in place of a column of types."""
+    named: dict[str, Any] = {}
+    for name, values in columns.named(rows).items():
+        named |= labels(engine, unit, columns.to_numpy(values), prefix) if name == column else {name: values}
+    return columns.table(**named)

@@ -1,0 +1,140 @@
+"""A word's partners by grammatical relation, and the difference of two words."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from corpusdb import columns
+from corpusdb.analyses.relations import Relation, relations_of
+from corpusdb.analyses.scoring import Counts, corpus_counts, scored, tie_breaks, with_labels
+from corpusdb.columns import tally
+from corpusdb.errors import CorpusError
+from corpusdb.export.table import Lines, Table
+from corpusdb.patterns.tree import Equals, Place, Token, comparisons
+from corpusdb.query.ranking import Ranking
+from corpusdb.query.units import UNITS, exactly, requiring
+from corpusdb.search.engine import Engine
+from corpusdb.tags import CATEGORIES
+
+# Each relation gives its best partners for either word. They stand from the first word's end to the other's.
+_DIFFERENCE = """
+WITH scores AS (
+    SELECT *, log_dice(f, f_pattern, f_word, n) AS log_dice, log_dice(f_other, f_other_pattern, f_word, n) AS log_dice_other
+    FROM counts
+), best AS (
+    SELECT *, greatest(log_dice, 0) - greatest(log_dice_other, 0) AS difference
+    FROM scores
+    QUALIFY (f >= $least AND row_number() OVER (PARTITION BY relation ORDER BY f < $least, log_dice DESC, f DESC, type) <= $top)
+         OR (f_other >= $least AND row_number() OVER (
+                PARTITION BY relation ORDER BY f_other < $least, log_dice_other DESC, f_other DESC, type) <= $top)
+)
+SELECT relation, type, f, f_other, f_word, log_dice, log_dice_other, difference
+FROM best ORDER BY relation, difference DESC, f DESC, lemma_order, tag_order
+"""
+
+
+class _Found(NamedTuple):
+    pattern: str
+    place: Place
+    partners: Counts
+
+
+def sketch(
+    engine: Engine, word: str, other: str | None, ranking: Ranking, where: str | None, own: Path | None
+) -> Table:
+    node, pos = _node(engine, word, where)
+    relations = relations_of(pos, own)
+    if not relations:
+        raise CorpusError(f"No relation is defined for {pos}. Use collocates, or add some with --relations FILE.")
+    found = [_find(engine, relation, node, where) for relation in relations]
+    if other is None:
+        rows, shown = _summary(engine, found, ranking, where), ["relation", "rank", "lemma", "f", ranking.by]
+    else:
+        if ranking.by != "log_dice":
+            raise CorpusError("Two words are compared by log_dice, which does not depend on their frequencies.")
+        other_node, _ = _node(engine, other, where, pos)
+        others = [_find(engine, relation, other_node, where) for relation in relations]
+        rows = _difference(engine, found, others, ranking, where)
+        shown = [name for name in rows.column_names if name not in ("pos", "f_word")]
+    names = [relation.name for relation in relations]
+    named = columns.strings([names[number] for number in rows["relation"].to_pylist()])
+
+    def lines(row: dict[str, Any]) -> Lines:
+        pattern, place, _ = found[names.index(row["relation"])]
+        return Lines(pattern + requiring(place, row, UNITS["lemma"]), where)
+
+    return Table(
+        rows.drop_columns(["relation"]).add_column(0, "relation", named), list(dict.fromkeys(shown)), lines=lines
+    )
+
+
+def _node(engine: Engine, word: str, where: str | None, pos: str | None = None) -> tuple[str, str]:
+    """The word as a pattern, in its commonest part of speech or the one given; and that part of speech."""
+    pattern, attributes = engine.parse(word), engine.attributes
+    token = pattern.parts[0]
+    if (
+        len(pattern.parts) != 1
+        or not isinstance(token, Token)
+        or pattern.filters
+        or pattern.within
+        or not pattern.lemmas
+    ):
+        raise CorpusError(f"A sketch is of one lemma, such as рука or печь.VERB, not {word!r}.")
+    types = np.flatnonzero(attributes.mask(token.condition))
+    f = np.bincount(attributes.of("pos", types), engine.scope(where).f[types], len(attributes.names["pos"]))
+    pos = pos or attributes.names["pos"][f.argmax()]
+    if not f.any() or not f[attributes.names["pos"].index(pos)]:
+        raise CorpusError(
+            f"{word} does not occur{f' as {pos}' if f.any() else ''} in this {'sub' * bool(where)}corpus."
+        )
+    lemmas = engine.index.strings(np.unique(attributes.of("lemma", types))).to_pylist()
+    values = "".join(f" & {exactly(test.column, test.value)}" for test in _values(token))
+    return f"[({' | '.join(exactly('lemma', lemma) for lemma in lemmas)}) & {exactly('pos', pos)}{values}]", pos
+
+
+def _values(token: Token) -> list[Equals]:
+    return [test for test in comparisons(token.condition) if isinstance(test, Equals) and test.column in CATEGORIES]
+
+
+def _find(engine: Engine, relation: Relation, node: str, where: str | None) -> _Found:
+    text = re.sub(r"\bWORD\b", lambda _: node, relation.pattern)
+    try:
+        pattern = engine.database.parse(text)
+        if pattern.slot is None:
+            raise CorpusError("The pattern has no slot for the partner.")
+        place = pattern.place_of(pattern.slot)
+    except CorpusError as error:
+        raise CorpusError(f"{relation.source}: {error}") from None
+    counts = engine.matcher(pattern, where).map(lambda hits: tally(hits.types_at(engine.index, place)))
+    return _Found(text, place, Counts.summed(counts).where(engine.attributes.is_word).by(engine, "lemma"))
+
+
+def _summary(engine: Engine, found: list[_Found], ranking: Ranking, where: str | None) -> pa.Table:
+    """`f_pattern` is the word's count in the relation."""
+    types, f = map(np.concatenate, zip(*(partners for _, _, partners in found), strict=True))
+    relation = np.repeat(np.arange(len(found)), [len(partners.f) for _, _, partners in found])
+    counts = {"relation": relation, "f": f, "f_pattern": np.bincount(relation, f)[relation].astype(np.int64)}
+    return scored(
+        engine, ranking, types, counts | corpus_counts(engine, engine.scope(where), "lemma", types), ["relation"]
+    )
+
+
+def _difference(
+    engine: Engine, found: list[_Found], others: list[_Found], ranking: Ranking, where: str | None
+) -> pa.Table:
+    parts = []
+    for relation, (one, other) in enumerate(zip(found, others, strict=True)):
+        types, _ = Counts.summed((one.partners, other.partners)).by(engine, "lemma")
+        counts = (side.partners.of(engine, "lemma", types) for side in (one, other))
+        totals = (np.full(len(types), number) for number in (one.partners.f.sum(), other.partners.f.sum(), relation))
+        parts.append((types, *counts, *totals))
+    names = ("type", "f", "f_other", "f_pattern", "f_other_pattern", "relation")
+    named = dict(zip(names, map(np.concatenate, zip(*parts, strict=True)), strict=True))
+    named |= corpus_counts(engine, engine.scope(where), "lemma", named["type"]) | tie_breaks(
+        engine, "lemma", named["type"]
+    )
+    limits = {"least": max(ranking.min_freq, 1), "top": ranking.top or len(named["f"])}
+    return with_labels(engine, "lemma", engine.database.table(_DIFFERENCE, limits, counts=columns.table(**named)))

@@ -1,0 +1,1 @@
+"""The search index: a cache beside the database, mapped into memory."""

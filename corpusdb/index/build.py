@@ -1,0 +1,157 @@
+"""Building the index from the stored tokens."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from corpusdb.columns import Ints, to_numpy
+from corpusdb.index.layout import BAND_SIZE, SENTENCES_A_CUT, Array, Index
+from corpusdb.store.database import Connection
+from corpusdb.tags import Tag
+
+BANDS = 170  # by frequency; the limits on size and part of speech add some
+POSTED_SHARE = 0.06  # of the tokens, the rarest first: as many as keep the index within its size
+SLAB = 2_000_000
+
+_POOL = """
+CREATE OR REPLACE TEMP TABLE index_pool AS
+SELECT string, (row_number() OVER (ORDER BY string) - 1)::INTEGER AS number
+FROM (
+    SELECT '' AS string UNION SELECT form FROM stored_analyses UNION SELECT lemma FROM stored_lemmas
+    UNION SELECT text FROM stored_entries WHERE text IS NOT NULL
+)
+ORDER BY number
+"""
+_LEMMAS = """
+SELECT lemma_id, number, f, dense_rank() OVER (ORDER BY pos) AS pos
+FROM stored_lemmas JOIN index_pool ON string = lemma ORDER BY pos, f DESC, lemma_id
+"""
+_ANALYSES = "SELECT analysis_id, lemma_id, tag_id, number FROM stored_analyses JOIN index_pool ON string = form"
+_ENTRIES = "SELECT entry_id, analysis_id, coalesce(number, 0) FROM stored_entries LEFT JOIN index_pool ON string = text"
+_TAGS = f"SELECT tag_id FROM stored_tags ORDER BY {', '.join(f'{field} NULLS LAST' for field in Tag._fields)}"
+_DOCUMENTS = (
+    "SELECT document_id, first_position, tokens, sentences, words FROM stored_documents ORDER BY first_position"
+)
+
+
+def build(connection: Connection) -> Index:
+    def read(sql: str) -> list[Array]:
+        return [to_numpy(column) for column in connection.sql(sql).to_arrow_table().columns]
+
+    connection.execute(_POOL)
+    pool = pa.concat_arrays(connection.sql("SELECT string FROM index_pool").to_arrow_table()["string"].chunks)
+    lemma_ids, lemma_name, lemma_f, lemma_pos = read(_LEMMAS)
+    analysis_ids, analysis_lemma, analysis_tag, analysis_form = read(_ANALYSES)
+    entry_ids, entry_analysis, entry_text = read(_ENTRIES)
+    [tag_ids] = read(_TAGS)
+    document_ids, positions, tokens, sentences, words = read(_DOCUMENTS)
+    connection.execute("DROP TABLE index_pool")
+
+    # Lemmas, tags and types are numbered from 1, after those of the boundary.
+    analyses = _rows(analysis_ids)[entry_analysis]
+    lemmas = _rows(lemma_ids)[analysis_lemma[analyses]] + 1
+    order = np.lexsort((entry_ids, lemmas << 32 | entry_analysis))
+    analyses, lemma_of, text = analyses[order], _after(0, lemmas[order]), entry_text[order]
+    lemma_starts = np.searchsorted(lemma_of, np.arange(len(lemma_ids) + 2)).astype(np.int32)
+    band_starts = _bands(lemma_starts, lemma_f, lemma_pos)
+    is_posted = _after(False, lemma_f <= _posting_limit(lemma_f))
+
+    document_starts = np.cumsum(_after(1, tokens + sentences))
+    stream = _Stream(
+        int(document_starts[-1]), _rows(entry_ids[order]) + 1, band_starts, np.where(is_posted[lemma_of], lemma_of, 0)
+    )
+    with ThreadPoolExecutor(1) as filler:
+        filling = filler.submit(int)
+        for slab in _slabs(connection, int((positions + tokens).max(initial=0))):
+            filling.result()
+            filling = filler.submit(stream.add, *slab)
+        filling.result()
+    boundaries = np.flatnonzero(stream.band == 0)
+    posted = np.sort(np.concatenate(stream.posted))
+    first_sentences = np.searchsorted(boundaries, document_starts[:-1]) - 1
+    offsets = np.frombuffer(pool.buffers()[1], np.int32, len(pool) + 1)
+    return Index(
+        band=stream.band,
+        place=stream.place,
+        cuts=np.unique(np.append(boundaries[::SENTENCES_A_CUT], boundaries[-1])),
+        band_starts=band_starts,
+        text=_after(0, np.where(text > 0, text, analysis_form[analyses])).astype(np.int32),
+        form=_after(0, analysis_form[analyses]).astype(np.int32),
+        tag=_after(0, _rows(tag_ids)[analysis_tag[analyses]] + 1).astype(np.min_scalar_type(len(tag_ids))),
+        f=stream.f.astype(np.min_scalar_type(len(stream.band))),
+        begins_analysis=_after(True, np.diff(analyses, prepend=-1) != 0).view(np.uint8),
+        lemma_name=_after(0, lemma_name).astype(np.int32),
+        lemma_starts=lemma_starts,
+        posting_starts=np.searchsorted(posted >> 36, np.arange(len(lemma_starts))).astype(np.int32),
+        postings=(posted & (1 << 36) - 1).astype(np.min_scalar_type(len(stream.band))),
+        pool=np.frombuffer(pool.buffers()[2] or b"", np.uint8, offsets[-1]),
+        pool_offsets=offsets,
+        tag_ids=_after(-1, tag_ids),
+        document_starts=document_starts,
+        document_ids=document_ids,
+        document_tokens=tokens,
+        document_words=words,
+        document_positions=positions,
+        document_sentences=np.concatenate(stream.sentence_ids)[first_sentences],
+    )
+
+
+class _Stream:
+    def __init__(self, size: int, type_of_entry: Ints, band_starts: Ints, posted_lemma: Ints) -> None:
+        sizes = np.diff(band_starts)
+        self._band_of = np.repeat(np.arange(len(sizes)), sizes).astype(np.min_scalar_type(len(sizes)))
+        self._place_of = (2 * (np.arange(band_starts[-1]) - np.repeat(band_starts[:-1], sizes))).astype(np.uint16)
+        self._type_of_entry, self._posted_lemma = type_of_entry, posted_lemma.astype(np.int32)
+        self.band, self.place = np.zeros(size, self._band_of.dtype), np.zeros(size, np.uint16)
+        self.f = np.zeros(len(self._band_of), np.int64)
+        self.posted, self.sentence_ids = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
+        self._last, self._sentence = -1, -1
+
+    def add(self, entries: Array, sentences: Array, spaced: Array) -> None:
+        first = np.diff(sentences, prepend=self._sentence) != 0
+        types, positions = self._type_of_entry.take(entries), np.cumsum(first + 1) + self._last
+        self.band[positions] = self._band_of.take(types)
+        self.place[positions] = self._place_of.take(types) | spaced | first
+        self.f += np.bincount(types, minlength=len(self.f))
+        lemmas = self._posted_lemma.take(types)
+        rare = np.flatnonzero(lemmas)
+        self.posted.append(lemmas[rare].astype(np.int64) << 36 | positions[rare])
+        self.sentence_ids.append(sentences[first])
+        self._last, self._sentence = positions[-1], sentences[-1]
+
+
+def _slabs(connection: Connection, end: int) -> Iterator[list[Array]]:
+    for start in range(0, end, SLAB):
+        slab = connection.execute(
+            "SELECT entry_id, sentence_id, gap_id != 0 FROM stored_tokens WHERE position >= ? AND position < ?",
+            [start, start + SLAB],
+        ).fetchnumpy()
+        if len(slab["entry_id"]):
+            yield [np.asarray(column) for column in slab.values()]
+
+
+def _bands(lemma_starts: Array, lemma_f: Array, lemma_pos: Array) -> Ints:
+    share = (np.cumsum(lemma_f) - lemma_f) * BANDS // max(lemma_f.sum(), 1)
+    begins = (np.diff(share, prepend=-1) != 0) | (np.diff(lemma_pos, prepend=-1) != 0)
+    bounds = [0, *lemma_starts[1:-1][begins].tolist(), int(lemma_starts[-1])]
+    return np.concatenate([*map(np.arange, bounds, bounds[1:], [BAND_SIZE] * len(bounds)), bounds[-1:]])
+
+
+def _posting_limit(lemma_f: Array) -> int:
+    ascending = np.sort(lemma_f)
+    fitting = np.searchsorted(np.cumsum(ascending), POSTED_SHARE * ascending.sum())
+    return int(ascending[fitting]) if len(ascending) else 0
+
+
+def _rows(ids: Array) -> Ints:
+    """For each id, where it stands."""
+    rows = np.zeros(ids.max(initial=0) + 1, np.int64)
+    rows[ids] = np.arange(len(ids))
+    return rows
+
+
+def _after(first: Any, rest: Array) -> Array:
+    return np.concatenate(([first], rest))

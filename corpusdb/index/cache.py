@@ -1,0 +1,53 @@
+"""The index's file. It may be deleted at any time, and is used only while the database is the one it was made from."""
+
+import os
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from corpusdb import columns
+from corpusdb.index.layout import LAYOUT, Index
+from corpusdb.store.database import Connection
+
+_NAMES = [field.name for field in fields(Index)]
+
+
+def load_or_build(path: Path, connection: Connection) -> Index:
+    file, stamp = path.with_name(path.name + ".index"), _stamp(path, connection)
+    with suppress(OSError, pa.ArrowException):
+        reader = pa.ipc.open_file(pa.memory_map(str(file)))
+        if reader.schema.metadata == stamp:
+            batch = reader.get_batch(0)
+            return Index(*(columns.to_numpy(batch[name].values) for name in _NAMES))
+    from corpusdb.index.build import build
+
+    index = build(connection)
+    with suppress(OSError):  # in a read-only folder it serves from memory
+        _save(index, file, stamp)
+    return index
+
+
+def _stamp(path: Path, connection: Connection) -> dict[bytes, bytes]:
+    states = [file.stat() for file in (path, path.with_name(path.name + ".wal")) if file.exists()]
+    documents = connection.execute("SELECT bit_xor(hash(document)) FROM stored_documents AS document").fetchall()
+    return {b"stamp": repr((LAYOUT, [(state.st_size, state.st_mtime_ns) for state in states], documents)).encode()}
+
+
+def _save(index: Index, file: Path, stamp: dict[bytes, bytes]) -> None:
+    """An Arrow file of one row, with a list for each array."""
+    arrays = (columns.numbers(getattr(index, name)) for name in _NAMES)
+    lists = [pa.LargeListArray.from_arrays(columns.numbers(np.array([0, len(array)])), array) for array in arrays]
+    batch = pa.RecordBatch.from_arrays(lists, _NAMES, metadata=stamp)
+    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as sink:
+            with pa.ipc.new_file(sink, batch.schema) as writer:
+                writer.write_batch(batch)
+            sink.flush()
+            os.fsync(sink.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

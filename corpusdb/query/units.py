@@ -1,0 +1,36 @@
+"""What counts as one word in a ranked table, and the pattern that finds a row's lines."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from corpusdb.errors import unknown
+from corpusdb.tags import CATEGORIES
+
+# The columns that name each unit.
+UNITS = {"form": ("form", "lemma", "pos", *CATEGORIES), "lemma": ("lemma", "pos"), "word": ("form",)}
+
+
+def unit_columns(unit: str, allowed: Iterable[str] = UNITS) -> tuple[str, ...]:
+    if unit not in allowed:
+        raise unknown("unit", unit, allowed)
+    return UNITS[unit]
+
+
+def telling_columns(unit: str, rows: Any) -> list[str]:
+    """Those of a unit's columns that are worth a reader's screen."""
+    return [name for name in UNITS[unit][:5] if name not in CATEGORIES or rows[name].null_count < len(rows)]
+
+
+def exactly(column: str, value: object) -> str:
+    """A comparison in the pattern language; no value is the empty one."""
+    text = "" if value is None else str(value)
+    return column + '=="' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def requiring(place: object, row: Mapping[str, Any], names: Iterable[str], prefix: str = "") -> str:
+    """Filters that hold the token at a place to a row's values."""
+    return "".join(f" & {place}.{exactly(name, row[prefix + name])}" for name in names)
+
+
+def token_like(row: Mapping[str, Any], names: Iterable[str]) -> str:
+    return "[" + " & ".join([*(exactly(name, row[name]) for name in names), 'pos!="PUNCT|SYM"']) + "]"

@@ -1,0 +1,118 @@
+"""Tables as people save them: CSV with any separator, or XLSX; and their cells as typed values."""
+
+import contextlib
+import csv
+import datetime
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from corpusdb.errors import CorpusError
+from corpusdb.read.decoding import read_blocks
+
+Row = tuple[int, list[Any]]  # its line, and its cells: stripped text or a workbook's own values, with None for empty
+
+MOST_COLUMNS = 1000
+_MISSING = {"na", "n/a", "#n/a", "#н/д", "null", "nan", "-", "–", "—", "?"}
+_TRUTH = {"true": True, "false": False, "истина": True, "ложь": False}
+_NUMBER = re.compile(r"[-−+]?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:\s\d{3}){1,4})(?:[.,]\d+)?")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_DATE = re.compile(r"(\d{4}|\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d?)(?:[ T]0?0:00(?::00)?)?")
+
+
+def read_sheets(path: Path) -> list[list[Row]]:
+    """Every way to see the file as a table, without empty rows: each sheet, or each separator."""
+    if not path.is_file():
+        raise CorpusError(f"{path} does not exist. Check the path.")
+    sheets = _workbook(path) if zipfile.is_zipfile(path) else _delimited(path)
+    cleaned = ([(line, [_clean(cell) for cell in cells[:MOST_COLUMNS]]) for line, cells in sheet] for sheet in sheets)
+    return [[row for row in sheet if any(cell is not None for cell in row[1])] for sheet in cleaned]
+
+
+def _workbook(path: Path) -> list[list[Row]]:
+    import openpyxl
+
+    try:
+        with path.open("rb") as file:
+            sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+            for sheet in sheets:
+                sheet.reset_dimensions()  # some programs write them wrong
+            return [list(enumerate(map(list, sheet.values), 1)) for sheet in sheets]
+    except (KeyError, ValueError, SyntaxError, zipfile.BadZipFile, OSError) as error:
+        raise CorpusError(f"{path} cannot be read as a workbook ({error}). Save it as .xlsx or .csv.") from None
+
+
+def _delimited(path: Path) -> list[list[Row]]:
+    text, sheets = "".join(read_blocks(path)), []
+    for separator in "\t;,|":
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=False)
+        try:
+            sheets.append([(reader.line_num, cells) for cells in reader])
+        except csv.Error as error:
+            raise CorpusError(f"{path}, line {reader.line_num}: {error}. Is a quote left open?") from None
+    return sheets
+
+
+def _clean(cell: Any) -> Any:
+    if isinstance(cell, str):
+        return unicodedata.normalize("NFC", cell).strip() or None
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return cell.date()
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+
+
+def typed(cells: Sequence[Any], where: str) -> list[Any]:
+    """A column as numbers, dates or truth values if all its cells are such, and otherwise as text."""
+    texts = [None if cell is None else str(cell) for cell in cells]
+    values = {text for text in texts if text is not None and text.lower() not in _MISSING}
+    readers: tuple[Callable[[set[str], str], dict[str, Any] | None], ...] = (_numbers, _dates, _truths)
+    for read in readers:
+        if values and (found := read(values, where)):
+            return [found.get(text or "") for text in texts]
+    return texts
+
+
+def _numbers(texts: set[str], where: str) -> dict[str, Any] | None:
+    if not all(map(_NUMBER.fullmatch, texts)):
+        return None
+    with_comma = sorted(text for text in texts if "," in text)
+    if with_comma and all(map(_THOUSANDS.fullmatch, with_comma)):
+        raise CorpusError(
+            f"{where}: {with_comma[0]} may be a fraction or thousands. Write it with a dot, or with no comma."
+        )
+    numbers = {text: float("".join(text.split()).replace(",", ".").replace("−", "-")) for text in texts}
+    return (
+        {text: int(number) for text, number in numbers.items()}
+        if all(map(float.is_integer, numbers.values()))
+        else numbers
+    )
+
+
+def _dates(texts: set[str], where: str) -> dict[str, Any] | None:
+    """Year first, or year last; with dots the day comes first, and otherwise the column has to show which does."""
+    parts = {text: found for text in texts if (found := _DATE.fullmatch(text)) and 4 in (len(found[1]), len(found[4]))}
+    if len(parts) < len(texts):
+        return None
+    readings = []
+    for month_first in (False, True):
+        with contextlib.suppress(ValueError):
+            readings.append({text: _date(found, month_first) for text, found in parts.items()})
+    if len(readings) == 2 and readings[0] != readings[1]:
+        text = min(text for text in texts if readings[0][text] != readings[1][text])
+        raise CorpusError(f"{where}: {text} may have the day or the month first. Write it as {readings[0][text]}.")
+    return readings[0] if readings else None
+
+
+def _date(found: re.Match[str], month_first: bool) -> datetime.date:
+    first, middle, last = int(found[1]), int(found[3]), int(found[4])
+    if len(found[1]) == 4:
+        return datetime.date(first, middle, last)
+    return datetime.date(last, first, middle) if month_first and found[2] != "." else datetime.date(last, middle, first)
+
+
+def _truths(texts: set[str], _: str) -> dict[str, Any] | None:
+    return {text: _TRUTH[text.lower()] for text in texts} if all(text.lower() in _TRUTH for text in texts) else None

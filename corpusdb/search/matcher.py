@@ -1,0 +1,149 @@
+"""Finding a pattern's hits: from its rarest token outwards, a range of sentences at a time."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from corpusdb.columns import Ints, Mask
+from corpusdb.index.layout import Index
+from corpusdb.patterns.tree import (
+    Agreement,
+    All,
+    AnyOf,
+    Condition,
+    Filter,
+    Near,
+    Pattern,
+    Requirement,
+    Series,
+    Token,
+    length_range,
+    tokens_of,
+)
+from corpusdb.search.automaton import Automaton
+from corpusdb.search.finder import Finder
+from corpusdb.search.hits import Hits, Windows, reach
+from corpusdb.search.masks import Attributes
+from corpusdb.search.scope import CORES, Range, Scope, in_parallel
+
+T = TypeVar("T")
+CANDIDATES_A_PART = 300_000  # bounds the memory that a thread works in
+WORTH_THREADS = 60_000
+USUAL_SENTENCE = 20
+
+
+class _Anchor(NamedTuple):
+    """A token that every match has, between `nearest` and `farthest` tokens after its start."""
+
+    finder: Finder
+    nearest: int
+    farthest: int | None
+
+    @property
+    def cost(self) -> float:
+        spread = USUAL_SENTENCE if self.farthest is None else min(self.farthest - self.nearest, USUAL_SENTENCE)
+        return self.finder.cost + 2 * spread * (self.finder.cost - self.finder.scan_cost)
+
+
+class Matcher:
+    """Each start gives one hit, its shortest; the filters then keep or drop it."""
+
+    def __init__(
+        self, index: Index, attributes: Attributes, pattern: Pattern, scope: Scope, nodes: dict[Near, "Matcher"]
+    ) -> None:
+        self._index, self._attributes, self.pattern, self.scope, self._nodes = index, attributes, pattern, scope, nodes
+        self._finders: dict[Condition, Finder] = {}
+        self._tests: list[tuple[int, Finder]] = []
+        self._automaton: Automaton | None = None
+        self.length = len(pattern.parts) if all(isinstance(part, Token) for part in pattern.parts) else None
+        self._filters = list(pattern.filters)
+        self._anchor = self._plan_fixed() if self.length else self._plan_varying()
+        self._required = {
+            test: attributes.mask(test.condition) for test in self._filters if isinstance(test, Requirement)
+        }
+
+    def map(self, work: Callable[[Hits], T], weight: float = 1) -> Iterator[T]:
+        """Do some work on the hits, part by part in corpus order. `weight` is its cost for each hit."""
+        candidates = weight * self.expected_hits + self.scope.share * self._anchor.finder.scan_cost / 10
+        parts = 1 if candidates < WORTH_THREADS else CORES * int(1 + candidates // (CORES * CANDIDATES_A_PART))
+        return in_parallel(lambda part: work(self.find(part)), self.scope.split(parts))
+
+    @property
+    def expected_hits(self) -> float:
+        """A guess from above."""
+        return self.scope.share * (self._anchor.cost - self._anchor.finder.scan_cost)
+
+    def count(self) -> int:
+        return self.known_count if self.known_count is not None else sum(self.map(lambda hits: len(hits.starts)))
+
+    @cached_property
+    def known_count(self) -> int | None:
+        """The number of hits, where the frequencies tell it without a search."""
+        return self._anchor.finder.f if self.length == 1 and not self._filters and self.scope.is_whole else None
+
+    def find(self, part: Range) -> Hits:
+        starts = self._starts(part)
+        for offset, finder in self._tests:
+            starts = finder.keep(starts, offset)
+        hits = Hits(*self._automaton.run(starts)) if self._automaton else Hits(starts, starts + len(self.pattern.parts))
+        for test in self._filters:
+            hits = hits.take(self._passes(test, hits, part))
+        return hits
+
+    def _finder(self, condition: Condition) -> Finder:
+        if condition not in self._finders:
+            self._finders[condition] = Finder(self._index, self._attributes.mask(condition))
+        return self._finders[condition]
+
+    def _plan_fixed(self) -> _Anchor:
+        """Here a filter on a token of the match is just more of that token's condition."""
+        conditions = [token.condition for token in tokens_of(Series(self.pattern.parts))]
+        for test in self.pattern.filters:
+            if isinstance(test, Requirement) and not test.place.side and abs(test.place.number) <= len(conditions):
+                offset = test.place.number - (test.place.number > 0)
+                conditions[offset] = All((conditions[offset], test.condition))
+                self._filters.remove(test)
+        tests = sorted(enumerate(map(self._finder, conditions)), key=lambda test: test[1].cost)
+        (offset, finder), *self._tests = tests
+        return _Anchor(finder, offset, offset)
+
+    def _plan_varying(self) -> _Anchor:
+        whole = Series(self.pattern.parts)
+        masks = {token.condition: self._finder(token.condition).types for token in tokens_of(whole)}
+        self._automaton = Automaton(self._index, whole, masks)
+        first = tuple(self._automaton.first)
+        opening = self._finder(first[0] if len(first) == 1 else AnyOf(first))
+        anchors = [_Anchor(opening, 0, 0)] + [
+            _Anchor(self._finder(part.condition), *length_range(Series(whole.parts[:i])))
+            for i, part in enumerate(whole.parts)
+            if isinstance(part, Token)
+        ]
+        anchor = min(anchors, key=lambda anchor: anchor.cost)
+        self._tests = [] if anchor is anchors[0] else [(0, opening)]
+        return anchor
+
+    def _starts(self, part: Range) -> Ints:
+        finder, nearest, farthest = self._anchor
+        found = self.scope.keep(finder.find(*part))
+        if nearest == farthest and self.length:
+            return found - nearest
+        if farthest is None or farthest > USUAL_SENTENCE:
+            boundaries = np.flatnonzero(self._index.band[part[0] : part[1]] == 0) + part[0]
+            firsts = np.append(part[0], boundaries + 1)[np.searchsorted(boundaries, found)]
+            firsts = firsts if farthest is None else np.maximum(firsts, found - farthest)
+        else:
+            firsts = reach(self._index, found, -farthest)
+        return Hits(firsts, np.maximum(firsts, found - nearest + 1)).positions() if farthest != 0 else found
+
+    def _passes(self, test: Filter, hits: Hits, part: Range) -> Mask:
+        match test:
+            case Requirement(place):
+                return self._required[test].take(hits.types_at(self._index, place))
+            case Agreement(column, one, other, agrees):
+                a, b = (self._attributes.of(column, hits.types_at(self._index, place)) for place in (one, other))
+                return ((a == b) | (a == 0) | (b == 0)) == agrees
+            case Near(_, left, right):
+                around = Windows.around(self._index, self._nodes[test].find(part), left, right)
+                return np.isin(hits.starts, around.positions, assume_unique=True)
