@@ -1,5 +1,6 @@
 """The front door. The command line parses, calls a method of the same name, and renders."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -46,7 +47,7 @@ def ingest(
     from corpusdb.load import pipeline  # Numba is slow to import, and readers need none of it
 
     return pipeline.run(
-        Path(database).expanduser(),
+        _path(database),
         _paths(paths),
         metadata=_paths(metadata),
         workers=workers,
@@ -61,7 +62,7 @@ class Corpus:
     """An open database. A text file or folder is first loaded into a temporary one, and `report` tells how."""
 
     def __init__(self, path: PathLike, *, write: bool = False, progress: "Progress | None" = None) -> None:
-        self.path = Path(path).expanduser()
+        self.path = _path(path)
         self.report: IngestReport | None = None
         self._scratch: TemporaryDirectory[str] | None = None
         if self.path.exists() and not is_database(self.path) and self.path.suffix not in (".duckdb", ".db"):
@@ -189,7 +190,7 @@ class Corpus:
         *,
         left: int = 5,
         right: int = 5,
-        by: str = "log_dice",
+        by: str = "log_likelihood",
         top: int = 100,
         unit: str = "lemma",
         pos: str | None = None,
@@ -211,7 +212,7 @@ class Corpus:
         where: str | None = None,
     ) -> Table:
         """A word's best partners in each grammatical relation, or how they differ from another word's."""
-        own = Path(relations).expanduser() if relations else None
+        own = _path(relations) if relations else None
         return sketch.sketch(self._engine, word, other, Ranking(by, top, "lemma", min_freq), where, own)
 
     def keywords(
@@ -234,8 +235,12 @@ class Corpus:
         return keywords.keywords(*sides, where, by, top, unit, pos, min_freq)
 
 
+def _path(path: PathLike) -> Path:
+    return Path(os.path.expanduser(path))
+
+
 def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
-    return [Path(path).expanduser() for path in ([paths] if isinstance(paths, PathLike) else paths)]
+    return [_path(path) for path in ([paths] if isinstance(paths, PathLike) else paths)]
 
 
 def _names(names: str | Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ import unicodedata
 _PLAIN = re.compile(r"[а-яё]*[а-щы-яё]|[a-z0-9]+")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _ENTITY = re.compile(r"&#?\w+;")
-_RESTORED = re.compile(r"(?<=[а-яё])[\[<]([а-яё]+)[\]>]")  # an editor's expansion: кот[орая]
+_RESTORED = re.compile(r"(?<=[а-яё])\.?[\[<]([а-яё]+)[\]>]")  # an editor's expansion: кот[орая]
 _SPACED = re.compile(r"[а-яё](?:[ _][а-яё]){2,}")  # emphasis: с л о в о
 _STRESS = re.compile("(?<=[а-яёѣі])[\u0300\u0301]+", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]+")

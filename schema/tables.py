@@ -21,7 +21,7 @@ provenance = _table("stored_provenance", component=String, version=String)
 # A document's tokens take consecutive positions. `source` is its file, and `digest` the hash of that file.
 documents = _table(
     "stored_documents",
-    document_id=Integer, name=String, source=String, digest=String,
+    document_id=Integer, name=String, source=String, digest=String, encoding=String,
     first_position=BigInteger, tokens=BigInteger, sentences=BigInteger, words=BigInteger,
 )  # fmt: skip
 

@@ -3,10 +3,16 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
 import pytest
+from random_corpora import random_sentences, to_conllu
 
 import corpusdb
+from corpusdb.analyses import grouping
+from corpusdb.index import build, layout
+from corpusdb.search import finder, matcher, scope
 
 ROOT = Path(__file__).parent.parent
 
@@ -58,3 +64,42 @@ def cli(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
 
     return run
+
+
+class Known(NamedTuple):
+    """A random corpus, open, beside its documents as lists of sentences."""
+
+    corpus: corpusdb.Corpus
+    documents: list
+    random: Random
+
+    WHERE = "author = 'Б'"
+
+    def sentences(self, where=None):
+        chosen = (document for number, document in enumerate(self.documents) if not where or "АББАБ"[number] == "Б")
+        return [sentence for document in chosen for sentence in document]
+
+
+@pytest.fixture(params=range(4))
+def known(request, load, monkeypatch, tmp_path):
+    """Each seed also shrinks the engine's limits in its own way, so that a small corpus takes every path."""
+    random, seed = Random(request.param), request.param
+    for module in (layout, build):
+        monkeypatch.setattr(module, "SENTENCES_A_CUT", 4)
+    monkeypatch.setattr(build, "BANDS", [170, 1, 5, 170][seed])
+    monkeypatch.setattr(build, "BAND_SIZE", [1 << 15, 3, 1 << 15, 2][seed])
+    monkeypatch.setattr(build, "POSTED_SHARE", [0.06, 0, 0.99, 0.5][seed])
+    monkeypatch.setattr(build, "SLAB", 97)
+    monkeypatch.setattr(finder, "BLOCK", 101)
+    monkeypatch.setattr(finder, "FEW_RANGES", [6, 0, 6, 1][seed])
+    monkeypatch.setattr(scope, "NEAR", [1 << 16, 50][seed % 2])
+    monkeypatch.setattr(matcher, "WORTH_THREADS", [1e9, 0][seed % 2])
+    monkeypatch.setattr(matcher, "CANDIDATES_A_PART", 200)
+    monkeypatch.setattr(grouping, "MANY_HITS", [0, 0, 1e9, 0][seed])
+    monkeypatch.setattr(grouping, "BUCKET_BITS", [20, 3, 20, 6][seed])
+    documents = [random_sentences(random, random.randint(5, 40)) for _ in range(5)]
+    rows = "".join(f"{number:03},{author},{1880 + number}\n" for number, author in enumerate("АББАБ"))
+    (tmp_path / "metadata.csv").write_text("file,author,year\n" + rows, encoding="utf-8")
+    return Known(
+        load(*map(to_conllu, documents), suffix=".conllu", metadata=tmp_path / "metadata.csv"), documents, random
+    )

@@ -20,7 +20,7 @@ def ingest(
     ngrams: Annotated[
         int | None, typer.Option(min=2, max=4, help="Also store n-gram counts up to this length.")
     ] = None,
-    encoding: Annotated[str | None, typer.Option(help="The files' encoding, if it is detected wrongly.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The encoding of the files that are not in Unicode.")] = None,
     keep_copies: Annotated[
         bool, typer.Option("--keep-copies", help="Load files whose content is loaded already.")
     ] = False,

@@ -2,6 +2,7 @@
 
 import inspect
 import shlex
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,6 +16,7 @@ from corpusdb.corpus import Corpus
 from corpusdb.errors import CorpusError
 from corpusdb.export import formats
 from corpusdb.export.table import Table
+from corpusdb.store.database import is_database
 from corpusdb.store.views import measures
 
 CorpusPath = Annotated[
@@ -90,6 +92,17 @@ def gives_ranking(command: Callable[..., Table]) -> Callable[..., None]:
     def run(path: Path, lines: str | None, **arguments: Any) -> Table:
         with opened(path) as corpus:
             table = command(corpus, **arguments)
+            if not len(table):
+                floors = " or ".join(
+                    f"--{name.replace('_', '-')}"
+                    for name in ("min_freq", "min_word_freq")
+                    if arguments.get(name, 0) > 1
+                )
+                say(
+                    "No rows. `corpusdb kwic` shows whether the words occur"
+                    + f"; if they are rare, lower {floors}" * bool(floors)
+                    + "."
+                )
             if lines is None:
                 return table
             found = table.lines(int(lines) - 1 if lines.isdecimal() and int(lines) else lines)
@@ -116,9 +129,16 @@ def _with_parameters(function: Any, *parameters: inspect.Parameter) -> Any:
 
 def _check_not_an_input(output: Path, arguments: dict[str, Any]) -> None:
     given = [item for value in arguments.values() for item in (value if isinstance(value, list) else [value])]
-    if output.exists() and any(
-        isinstance(path, Path) and output.resolve().is_relative_to(path.resolve()) for path in given
-    ):
+    inputs, target = [path for path in given if isinstance(path, Path)], output.resolve()
+    # A new .txt in a folder of texts would be read as a text next time.
+    among = any(target.is_relative_to(path.resolve()) for path in inputs) and (
+        target.exists() or target.suffix == ".txt"
+    )
+    for path in inputs if target.exists() and target.suffix.lower() not in (".xlsx", ".csv") else ():
+        if is_database(path):
+            with Corpus(path) as corpus:
+                among |= bool(len(corpus.sql("FROM stored_documents WHERE source = ?", [str(target)])))
+    if among:
         raise CorpusError(f"{output} is among this command's inputs. Choose another name for the table.")
 
 
@@ -133,6 +153,8 @@ def opened(path: Path, write: bool = False) -> Iterator[Corpus]:
     with corpus:
         if corpus.report:
             say(corpus.report)
+        else:  # DuckDB may not heed Ctrl-C for minutes, and a database loses nothing to a sudden stop
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
         yield corpus
 
 

@@ -44,7 +44,11 @@ def sql(
 
         statement = "".join(read_blocks(file))
     with opened(path, write) as corpus:
-        return corpus.sql(statement or "")
+        result = corpus.sql(statement or "")
+    if result.columns == ["explain_key", "explain_value"]:
+        print(*result["explain_value"], sep="\n")
+        raise typer.Exit
+    return result
 
 
 @app.command()

@@ -138,7 +138,7 @@ def collocates(
     window: Annotated[int, typer.Option(min=0, help="Tokens on each side.")] = 5,
     left: Annotated[int | None, typer.Option(min=0, help="Tokens on the left, if not as --window.")] = None,
     right: Annotated[int | None, typer.Option(min=0, help="Tokens on the right, if not as --window.")] = None,
-    by: By = "log_dice",
+    by: By = "log_likelihood",
     top: Top = 100,
     unit: Unit = "lemma",
     pos: Pos = None,

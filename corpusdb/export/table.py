@@ -1,10 +1,12 @@
 """The one type of result."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from corpusdb import columns
@@ -54,7 +56,10 @@ class Table:
         for batch in self._data.to_batches(10_000):
             yield from batch.to_pylist()
 
-    def __getitem__(self, key: int | str) -> Any:
+    def __getitem__(self, key: int | str | slice) -> Any:
+        if isinstance(key, slice):
+            rows = columns.numbers(np.arange(len(self))[key])
+            return Table(self._data.take(rows), self._brief, lines=self._lines, total=self.total)
         if isinstance(key, str):
             return self.select([key])._data.column(0).to_pylist()
         return self._data.slice(range(len(self))[key], 1).to_pylist()[0]
@@ -69,8 +74,9 @@ class Table:
     def head(self, rows: int) -> "Table":
         return Table(self._data.slice(0, rows), self._brief, lines=self._lines, total=self.total)
 
-    def select(self, names: Sequence[str]) -> "Table":
+    def select(self, names: str | Sequence[str]) -> "Table":
         """Just these columns, in every format."""
+        names = [names] if isinstance(names, str) else names
         for name in names:
             if name not in self.columns:
                 raise unknown("column", name, self.columns)
@@ -108,8 +114,9 @@ class Table:
 
     def write(self, path: str | Path, format: str | None = None) -> None:
         """Save as the extension says, unless a format is given. The file appears whole or not at all."""
-        format = formats.for_file(Path(path), format)
-        formats.save(Path(path), self._for(format), format)
+        path = Path(os.path.expanduser(path))
+        format = formats.for_file(path, format)
+        formats.save(path, self._for(format), format)
 
     def _for(self, format: str) -> formats.Parts:
         brief = self._brief and formats.get(format).brief

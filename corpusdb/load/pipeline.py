@@ -49,10 +49,10 @@ def run(
     left_out = [file for file in left_out if Path(file.name).name not in {table.name for table in metadata}]
     with _pool(workers) as pool, changing(database) as connection:
         connection.execute(f"SET threads = {workers}; SET memory_limit = '{MEMORY}'")
-        writer, selection = Writer(connection), Selection(connection, found, keep_copies)
+        writer, selection = Writer(connection), Selection(connection, found, encoding, keep_copies)
         writer.remove(selection.outdated)
         total = sum(source.size for source in selection.to_read)
-        for batch in _annotated(_batches(selection.pieces(encoding)), pool, ahead=workers + 1):
+        for batch in _annotated(_batches(selection.pieces()), pool, ahead=workers + 1):
             writer.append(batch)
             del batch  # the last one would keep the lexicon in memory through the counting
             progress("Reading", selection.bytes_read, total)
@@ -62,6 +62,7 @@ def run(
             raise CorpusError(f"No text to load in {', '.join(map(str, paths))}. Give .txt or .conllu files.{why}")
         progress("Counting", total, total)
         writer.finish(pool, ngrams)
+        writer.relocate(selection.moved)
         if writer.added:
             writer.record(versions())
         described, unmatched = attach(connection, metadata) if metadata else (0, [])
@@ -80,6 +81,7 @@ def run(
         replaced=len(selection.outdated),
         unchanged=selection.unchanged,
         left_out=left_out,
+        encodings=selection.encodings,
         described=described,
         unmatched=unmatched,
         seconds=time.perf_counter() - started,

@@ -58,7 +58,7 @@ def _ranked(found: Candidates, priors: Ints) -> Candidates:
     pos = found.pos
     _, lexeme = np.unique(found.spelling << 32 | found.rule << 5 | pos, return_inverse=True)
     pronoun = (pos == codes.PRON) | (pos == codes.DET)
-    rare = ranked & ~pronoun & (np.bincount(lexeme, share)[lexeme] < 0.002)
+    rare = ranked & ~pronoun & (pos != codes.ADP) & (np.bincount(lexeme, share)[lexeme] < 0.002)
     as_function_word = share * (np.isin(pos, UNINFLECTED) | pronoun) + (found.prior == ADDED)
     function_word = (np.bincount(found.spelling, as_function_word) > 0.8)[found.spelling]
     odd = function_word & _is_noun(pos) & (found.code >> codes.INDECLINABLE & 1 == 1)

@@ -114,7 +114,7 @@ class Dictionary:
             prefix, _, end = max(
                 forms,
                 key=lambda form: len(commonprefix((form[2], ending))),
-                default=("", None, lemma_ending),  # noqa: RUF071
+                default=("", None, lemma_ending),
             )
             return LemmaRule(max(0, front - len(prefix)), len(ending), end)
 

@@ -17,7 +17,7 @@ from corpusdb.morphology.proposals import Proposer
 from corpusdb.spelling import normalise_with_yo
 from corpusdb.tags import Readings
 
-_LINE_BREAK = re.compile(r"[-\u2010\u2011\u00ad]\s*[\n\v\f\x85\u2028\u2029]\s*")
+_LINE_BREAK = re.compile(r"[-\u2010\u2011\u00ad¬]\s*[\n\v\x85\u2028\u2029]\s*")
 
 # The columns of a spelling. Its readings are numbered from FIRST_READING, the likeliest first.
 FORM, LAST_THREE, SHAPE, AMBIGUITY, POS_SET, CASE_SET, FIRST_READING, READINGS = range(8)
@@ -125,6 +125,7 @@ class Lexicon:
         known = self._proposer.dictionary.places
         solid, hyphenated = normalise_with_yo(_LINE_BREAK.sub("", text)), "-".join(parts)
         compound = all(len(part) > 3 and known(part) for part in parts) or parts[-1] in ("то", "нибудь", "либо", "с")
+        compound |= _LINE_BREAK.split(text)[-1].istitle()
         return hyphenated if known(hyphenated) or (compound and not known(solid)) else solid
 
 

@@ -13,7 +13,7 @@ from corpusdb.errors import CorpusError, unknown
 from corpusdb.patterns.conditions import USUAL_VALUES, Values
 from corpusdb.patterns.tree import Pattern
 from corpusdb.spelling import PREPOSITION_VARIANTS
-from corpusdb.store.database import Connection
+from corpusdb.store.database import Connection, interruptible
 from corpusdb.tags import PARTS_OF_SPEECH, Tag
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
@@ -85,9 +85,8 @@ class Database:
 @contextmanager
 def _explained() -> Iterator[None]:
     try:
-        yield
-    except duckdb.InterruptException:
-        raise KeyboardInterrupt from None
+        with interruptible():
+            yield
     except duckdb.Error as error:
         read_only = re.search("read-only mode", str(error))
         raise CorpusError(f"{error}" + "\nTo change the database, add --write." * bool(read_only)) from None

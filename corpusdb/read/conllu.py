@@ -14,7 +14,7 @@ from corpusdb.tags import FEATURES, PARTS_OF_SPEECH, Reading, Tag
 
 _OTHER_ID = re.compile(r"\d+(?:-(\d+)|\.\d+)")
 _OPENING = re.compile(r"(?:[^\S\n]*\n|#.*\n)*+\d+(?:-\d+)?(?:\t[^\t\n]*){9}$", re.MULTILINE)
-_COMMENT = re.compile(r"#\s*(newdoc|text)\b(?:\s+id)?\s*(?:=\s*(.*))?")
+_COMMENT = re.compile(r"#\s*(newdoc)\b(?:\s+id)?\s*(?:=\s*(.*))?")
 _OLD_NAMES = {"CONJ": "CCONJ", "H": "ADV", "PNCT": "PUNCT"}
 _KNOWN_POS = {*PARTS_OF_SPEECH, *_OLD_NAMES, "_"}
 _ESCAPES = {"\\s": " ", "\\t": "\t", "\\n": " ", "\\r": ""}
@@ -50,40 +50,39 @@ def read_sentences(lines: Iterable[str], name: str) -> Iterator[tuple[Sentence, 
     gaps: list[str] = []
     comments: dict[str, str] = {}
     gap, range_end, gap_after_range = "", "", ""
+    coming: dict[str, str] = {}  # the comments since the last word
+    last = 0
     for number, line in enumerate(lines, 1):
-        fields = line.rstrip("\n").split("\t")
-        is_word = len(fields) == 10 and fields[0].isdigit()
-        if tokens and (fields[0] == "1" or not is_word) and not _continues(fields[0]):
-            yield Sentence(tokens, gaps), comments
-            tokens, gaps, comments, gap = [], [], {}, ""
-        if is_word:
+        fields = line.lstrip("\ufeff").rstrip("\n").split("\t")
+        if len(fields) == 10 and fields[0].isdecimal():
+            # The numbers tell where a sentence begins, even where blank lines are missing or doubled.
+            if (word := int(fields[0])) <= last:
+                yield Sentence(tokens, gaps), comments
+                tokens, gaps, comments, gap = [], [], {}, ""
+            if coming:
+                comments, coming = comments | coming, {}
             if fields[3] not in _KNOWN_POS:
                 fields[3] = _check_pos(fields[3], f"{name}, line {number}")
             if not fields[1]:
                 raise CorpusError(f"{name}, line {number}: the word's FORM is empty.")
             tokens.append((fields[1], fields[2], fields[3], fields[5]))
             gaps.append(gap)
-            gap = _gap_after(fields[9]) if "Space" in fields[9] else " "
+            gap, last = _gap_after(fields[9]) if "Space" in fields[9] else " ", word
             if fields[0] == range_end:
                 gap, range_end = gap_after_range, ""
-        elif line.startswith("#"):
-            if comment := _COMMENT.fullmatch(line.strip()):
-                comments[comment[1]] = comment[2] or ""
+        elif fields[0].startswith("#"):
+            if comment := _COMMENT.fullmatch(fields[0].strip()):
+                coming[comment[1]] = comment[2] or ""
         elif len(fields) == 10 and (other := _OTHER_ID.fullmatch(fields[0])):
             if other[1]:
                 range_end, gap_after_range = other[1], _gap_after(fields[9])
-        elif line.strip():
+        elif line.strip("\ufeff \t\n"):
             found = f"the ID {fields[0]!r}" if len(fields) == 10 else f"{len(fields)}"
             raise CorpusError(
                 f"{name}, line {number}: a CoNLL-U word has a number and 10 tab-separated columns; found {found}."
             )
     if tokens:
         yield Sentence(tokens, gaps), comments
-
-
-def _continues(word_id: str) -> bool:
-    """A range or an empty node belongs to the sentence at hand, unless it opens the next."""
-    return bool(_OTHER_ID.fullmatch(word_id)) and not word_id.startswith(("1-", "0."))
 
 
 def _check_pos(pos: str, where: str) -> str:
@@ -107,7 +106,9 @@ def to_reading(analysis: Analysis) -> Reading:
     lemma = form if lemma in ("_", "") else normalise_lemma(lemma, pos)
     if pos == "CONJ" and lemma not in COORDINATING.split():
         pos = "SCONJ"
-    return Reading(text, form, normalise_lemma(lemma, pos), _tag("X" if pos == "_" else pos, features))
+    if pos == "_":
+        pos = "X" if any(map(str.isalnum, text)) else "PUNCT"
+    return Reading(text, form, normalise_lemma(lemma, pos), _tag(pos, features))
 
 
 @cache

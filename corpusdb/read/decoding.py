@@ -5,7 +5,10 @@ import codecs
 import gzip
 import io
 import lzma
+import re
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,47 +17,76 @@ import chardet
 from corpusdb.errors import CorpusError
 
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251", "koi8-r", "cp866",
-             "mac-cyrillic", "iso8859-5")  # fmt: skip
+ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1251",
+    "koi8-r",
+    "cp866",
+    "iso8859-5",
+)
+# Mac Cyrillic differs from CP1251 in little but its capitals, so a short text cannot show which it is.
+MAC_FROM = 1000
 BLOCK = 1 << 20
-# Damaged UTF-8 gets some other name at a confidence near zero. Read as UTF-8, it fails at the damaged line.
-_LEAST_CONFIDENCE = 0.02
+# chardet gives damaged UTF-8 some other name, which would garble it all. As UTF-8 it fails at the damaged line.
+_RUSSIAN_IN_UTF8 = re.compile(rb"(?:[\xd0\xd1][\x80-\xbf]){3}")
 
 
 class NotText(CorpusError):
     """The file is a picture, an archive or the like."""
 
 
-def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """A file's text, a block at a time, with every line ending as \\n."""
-    line, decoder = 1, None
-    try:
-        with COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
-            while True:
-                block = file.read(BLOCK)
-                if decoder is None:
-                    encoding = encoding or detect(block, path)
-                    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
-                text = decoder.decode(block, final=not block)
-                yield text.removeprefix("\ufeff") if line == 1 else text
-                line += text.count("\n")
-                if not block:
-                    return
-    except UnicodeDecodeError as error:
-        line += error.object[: error.start].decode(encoding or "utf-8", "replace").count("\n")
-        raise CorpusError(
-            f"{path}, line {line}: bytes that are not valid {encoding}. The file is damaged or mixes encodings: "
-            "mend that line, or name the encoding with --encoding."
-        ) from None
-    except (OSError, EOFError, UnicodeError, lzma.LZMAError) as error:
-        raise CorpusError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
-
-
-def detect(data: bytes, path: Path) -> str:
-    found = chardet.detect(data, include_encodings=ENCODINGS, compat_names=False, no_match_encoding="utf-8")
+def encoding_of(path: Path, given: str | None = None) -> str:
+    """`given` is the user's word for the files that are not in Unicode."""
+    with _opened(path) as file:
+        data = file.read(BLOCK)
+    if _RUSSIAN_IN_UTF8.search(data):
+        return "utf-8"
+    allowed = ENCODINGS + ("mac-cyrillic",) * (len(data) >= MAC_FROM)
+    found = chardet.detect(
+        data, max_bytes=BLOCK, include_encodings=allowed, compat_names=False, no_match_encoding="utf-8"
+    )
     if found["encoding"] is None:
         raise NotText(f"{path} is not text.")
-    return found["encoding"] if found["confidence"] >= _LEAST_CONFIDENCE else "utf-8"
+    return (
+        given
+        if given and not (found["encoding"].startswith("utf") and found["confidence"] > 0.5)
+        else found["encoding"]
+    )
+
+
+def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """A file's text, a block at a time, with every line ending as \\n."""
+    encoding, line = encoding or encoding_of(path), 1
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    with _opened(path) as file:
+        while True:
+            block = file.read(BLOCK)
+            try:
+                text = decoder.decode(block, final=not block)
+            except UnicodeDecodeError as error:
+                line += error.object[: error.start].decode(encoding, "replace").count("\n")
+                raise CorpusError(
+                    f"{path}, line {line}: bytes that are not valid {encoding}. The file is damaged or mixes "
+                    "encodings: mend that line, or save the file as UTF-8."
+                ) from None
+            yield text.removeprefix("\ufeff") if line == 1 else text
+            line += text.count("\n")
+            if not block:
+                return
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        with COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
+            yield file
+    except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as error:
+        raise CorpusError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
 
 
 def split_lines(blocks: Iterator[str]) -> Iterator[str]:

@@ -59,13 +59,15 @@ def read_metadata(path: Path, documents: Sequence[Known], reserved: Sequence[str
     matched: dict[Known, Row] = {}
     unmatched = []
     for line, cells in rows:
-        if any(cell is not None for cell in cells[len(header) :]):
+        if not finder.find(_cell(cells, key)):
+            cells = _with_name_rejoined(cells, key, len(header), finder)
+        if finder.find(_cell(cells, key)) and any(cell is not None for cell in cells[len(header) :]):
             raise CorpusError(
                 f"{path}, line {line}: more cells than the header has. Put a cell with a separator in quotes."
             )
         found = finder.find(_cell(cells, key))
         if len({document.source for document in found}) > 1:
-            some = " and ".join(sorted(document.name for document in found)[:2])
+            some = " and ".join(sorted(document.source for document in found)[:2])
             raise CorpusError(f"{path}, line {line}: {cells[key]} fits both {some}. Give more of its path.")
         if not found:
             unmatched.append(f"{path.name}, line {line}: {_cell(cells, key) or 'no file name'}")
@@ -81,6 +83,13 @@ def read_metadata(path: Path, documents: Sequence[Known], reserved: Sequence[str
     return Metadata(
         {document: {name: values[name][row] for name in values} for row, document in enumerate(matched)}, unmatched
     )
+
+
+def _with_name_rejoined(cells: list[Any], key: int, width: int, finder: _Finder) -> list[Any]:
+    """A table typed by hand may have a comma in a file's name, and no quotes around it."""
+    end = key + 1 + len(cells) - width
+    names = (comma.join(str(cell or "") for cell in cells[key:end]) for comma in (", ", ","))
+    return next(([*cells[:key], name, *cells[end:]] for name in names if end > key + 1 and finder.find(name)), cells)
 
 
 def _merit(sheet: list[Row], column: int, finder: _Finder) -> tuple[int, bool, int]:

@@ -13,6 +13,7 @@ class Document:
     name: str
     source: str
     digest: str
+    encoding: str
 
 
 class Sentence(NamedTuple):

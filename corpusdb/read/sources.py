@@ -14,7 +14,7 @@ from corpusdb.read.decoding import COMPRESSED, read_blocks
 from corpusdb.read.pieces import Document, Piece
 
 READERS = {".txt": plain.read, ".text": plain.read, ".conllu": conllu.read, ".conll": conllu.read}
-_ABOUT_THE_CORPUS = re.compile(r"(read_?me|licen[cs]e|copying|changelog|metadata)(\W.*)?", re.IGNORECASE)
+_ABOUT_THE_CORPUS = re.compile(r"(read_?me|licen[cs]e|copying|changelog|metadata)([\W_].*)?", re.IGNORECASE)
 # Text that is not running text. Any other file that is named outright is read as plain text.
 _OTHER_FORMATS = re.compile(r"\.(csv|tsv|jsonl?|x?html?|xml|fb2|rtf|pdf|docx?|xlsx?|odt|epub|vert|vrt|zip|tar|duckdb)")
 
@@ -52,11 +52,11 @@ def find_sources(paths: Iterable[Path]) -> tuple[list[Source], list[LeftOut]]:
     return list(sources.values()), left_out
 
 
-def read(source: Source, digest: str, encoding: str | None) -> Iterator[Piece]:
-    blocks = read_blocks(source.path, encoding)
+def read(source: Source, file: Document) -> Iterator[Piece]:
+    blocks = read_blocks(source.path, file.encoding)
     first = next(blocks)
     reader = conllu.read if conllu.recognises(first) else READERS.get(_suffix(source.path), plain.read)
-    return reader(Document(source.name, printable(source.path), digest), chain([first], blocks))
+    return reader(file, chain([first], blocks))
 
 
 def printable(name: str | Path) -> str:

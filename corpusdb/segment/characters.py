@@ -18,7 +18,7 @@ _BY_CATEGORY = {
     "Pd": DASH, "Ps": OPENER, "Pe": CLOSER, "So": SYMBOL,
 }  # fmt: skip
 _BY_CHARACTER = {
-    NEWLINE: "\n\v\f\x85\u2028\u2029", HYPHEN: "-\u2010\u2011", DASH: "−", STOP: ".!?…", COMMA: ",;:",
+    NEWLINE: "\n\v\x85\u2028\u2029", HYPHEN: "-\u2010\u2011", DASH: "−", STOP: ".!?…", COMMA: ",;:",
     OPENER: "«„‹`", CLOSER: "»›”", QUOTE: "\"'“‘’", OTHER: "№°©®§",
 }  # fmt: skip
 

@@ -26,7 +26,7 @@ from corpusdb.segment.characters import (
     class_at,
     code_points,
 )
-from corpusdb.segment.lines import PARAGRAPH_LINES, SHORT_LINES, wrap_width
+from corpusdb.segment.lines import PARAGRAPH_LINES, SHORT_LINES, WIDEST_WRAP, wrap_width
 from corpusdb.segment.tokens import ABBREVIATION, COMMA_SIGN, DOT, INITIAL, find_tokens
 
 
@@ -88,17 +88,17 @@ def _mark_sentences(tokens: Tokens, width: int) -> None:
 @step
 def _ends_paragraph(tokens: Tokens, i: int, sentence: int, line: int, width: int) -> bool:
     """Whether the single line break before token i ends a paragraph."""
-    if width == PARAGRAPH_LINES:
+    if width == PARAGRAPH_LINES and tokens.ends[i - 1] - line > WIDEST_WRAP:
         return True
     small_letter = class_at(tokens.text, tokens.starts[i]) == LOWER
-    if width != SHORT_LINES:
+    if width > SHORT_LINES:
         word_end = tokens.ends[i]
         while not SPACE <= class_at(tokens.text, word_end) <= NEWLINE:
             word_end += 1
         room_was_left = 10 * (word_end - line) < 9 * width
         if small_letter or not room_was_left:
             return False
-    if tokens.text[tokens.starts[i - 1]] == COMMA_SIGN:
+    if width != PARAGRAPH_LINES and tokens.text[tokens.starts[i - 1]] == COMMA_SIGN:
         return False
     # Verse or a text too short to show its width. Where sentences need no capital, a small letter tells nothing.
     return not (small_letter and tokens.kinds[i - 1] != STOP and _opening(tokens, sentence) != LOWER)

@@ -34,7 +34,9 @@ INITIAL, LEADING_ABBREVIATION, ABBREVIATION = OTHER + 1, OTHER + 2, OTHER + 3
 DOT, SLASH, COLON, SEMICOLON, COMMA_SIGN, AMPERSAND, HASH, AT, UNDERSCORE, EQUALS, STAR = map(ord, "./:;,&#@_=*")
 LEFT_ROUND, RIGHT_ROUND, APOSTROPHE, CURLY_APOSTROPHE, BACKTICK, SOFT_HYPHEN = map(ord, "()'’`\u00ad")
 LEFT_SQUARE, LEFT_ANGLE, CAPITAL_D, CAPITAL_I, CAPITAL_V, CAPITAL_X = map(ord, "[<DIVX")
-BLANK = ord(" ")
+BLANK, SCANNED_HYPHEN, SMALL_TE = map(ord, " ¬т")
+AFTER_TE = tuple(map(ord, "депкч"))
+NBSP = tuple(map(ord, "&nbsp;")), tuple(map(ord, "&#160;"))
 ONE_LETTER_WORDS = tuple(map(ord, "абвжиокусяэ"))
 
 
@@ -47,6 +49,9 @@ def find_tokens(text: Text, starts: NDArray[np.int32], ends: NDArray[np.int32], 
         if MARK <= kind <= NEWLINE:
             open_brackets *= kind != NEWLINE or class_at(text, i + 1) != NEWLINE
             i += 1
+            continue
+        if text[i] == AMPERSAND and _is_space_entity(text, i):
+            i += len(NBSP[0])
             continue
         end = _word(text, i)
         if end > i:
@@ -92,8 +97,8 @@ def _word(text: Text, start: int) -> int:
 @step
 def _inside_word(text: Text, i: int, kind: int) -> int:
     char, before, after = char_at(text, i), class_at(text, i - 1), class_at(text, i + 1)
-    if kind == HYPHEN or char == SOFT_HYPHEN:
-        if after <= DIGIT and not (before == DIGIT and after == DIGIT):
+    if kind == HYPHEN or char in (SOFT_HYPHEN, SCANNED_HYPHEN):
+        if char != SCANNED_HYPHEN and after <= DIGIT and not (before == DIGIT and after == DIGIT):
             return i + 1
         end = _next_line_of_word(text, i + 1)
         if before != DIGIT and end > i + 1:
@@ -106,30 +111,34 @@ def _inside_word(text: Text, i: int, kind: int) -> int:
         return i + (char in (DOT, COMMA_SIGN, COLON, SLASH))
     if char in (LEFT_SQUARE, LEFT_ANGLE) and 0x400 <= char_at(text, i - 1) <= 0x45F:
         return _restored_letters(text, i)
+    if char == DOT and char_at(text, i + 1) == LEFT_ANGLE and is_lower_cyrillic(char_at(text, i - 1)):
+        end = _restored_letters(text, i + 1)
+        return end if end > i + 1 else i
     return i
 
 
 @step
 def _next_line_of_word(text: Text, i: int) -> int:
-    """A word broken at the end of a line goes on with the small letter that begins the next."""
+    """A word broken at the end of a line goes on with the letter that begins the next."""
     line_end = skip(text, i, SPACE)
     rest = skip(text, line_end + 1, SPACE)
-    return rest if class_at(text, line_end) == NEWLINE and class_at(text, rest) == LOWER else i
+    return rest if class_at(text, line_end) == NEWLINE and class_at(text, rest) <= UPPER else i
 
 
 @step
 def _spaced_word(text: Text, i: int) -> int:
     """Emphasis by spacing, с л о в о: three or more lone letters, not all of which are words."""
-    end, spaced = i + 1, False
+    end, spaced, shortened = i + 1, False, False
     while char_at(text, end) == BLANK and is_lower_cyrillic(char_at(text, end + 1)):
         if class_at(text, end + 2) <= MARK or class_at(text, end + 2) == HYPHEN:
             break
         if char_at(text, end + 2) == DOT and not (spaced and end - i >= 3):
             break  # an abbreviation: и т. д.
         spaced |= char_at(text, end + 1) not in ONE_LETTER_WORDS
+        shortened |= text[end - 1] == SMALL_TE and char_at(text, end + 1) in AFTER_TE  # и т д, в т ч
         end += 2
     spaced |= is_lower_cyrillic(text[i]) and char_at(text, i) not in ONE_LETTER_WORDS
-    return end if spaced and end - i >= 5 and 0x400 <= text[i] <= 0x45F else i + 1
+    return end if spaced and end - i >= (9 if shortened else 5) and 0x400 <= text[i] <= 0x45F else i + 1
 
 
 @step
@@ -157,6 +166,15 @@ def _entity(text: Text, i: int) -> int:
     while end < name + 8 and char_at(text, end) < 128 and class_at(text, end) <= DIGIT:
         end += 1
     return end + 1 if end > name + 1 and char_at(text, end) == SEMICOLON else i
+
+
+@step
+def _is_space_entity(text: Text, i: int) -> bool:
+    named = numbered = True
+    for offset in range(len(NBSP[0])):
+        named &= char_at(text, i + offset) == NBSP[0][offset]
+        numbered &= char_at(text, i + offset) == NBSP[1][offset]
+    return named or numbered
 
 
 @step

@@ -1,5 +1,8 @@
 """Opening a database file, with a plain message for each way in which that fails."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -14,7 +17,7 @@ SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
 }
 
-__all__ = ["FORMAT", "Connection", "connect", "is_database", "literal", "open_file", "quoted"]
+__all__ = ["FORMAT", "Connection", "connect", "interruptible", "is_database", "literal", "open_file", "quoted"]
 
 
 def is_database(path: Path) -> bool:
@@ -45,6 +48,8 @@ def connect(path: Path, *, write: bool = False) -> Connection:
 
 
 def open_file(path: Path, *, write: bool) -> Connection:
+    if re.search("[\udc80-\udcff]", str(path.absolute())):
+        raise CorpusError(f"DuckDB needs a path in UTF-8, and {str(path)!a} is not. Rename it.")
     try:
         return duckdb.connect(str(path.absolute()), read_only=not write, config=SETTINGS)
     except (duckdb.ConnectionException, duckdb.ResourceInUseException):
@@ -55,6 +60,17 @@ def open_file(path: Path, *, write: bool) -> Connection:
                 f"{path} is in use by another program, such as an open notebook. Close it there and try again."
             ) from None
         raise CorpusError(f"{path} cannot be opened: {error}") from None
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """DuckDB turns Ctrl-C into errors of its own."""
+    try:
+        yield
+    except (duckdb.InterruptException, RuntimeError) as error:
+        if "interrupt" in str(error).lower():
+            raise KeyboardInterrupt from None
+        raise
 
 
 def literal(text: str) -> str:

@@ -1,14 +1,17 @@
 """All or nothing: a change to a database either lands whole or leaves no trace."""
 
+import glob
+import os
+import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 
 from corpusdb.errors import CorpusError
 from corpusdb.store import views
-from corpusdb.store.database import Connection, connect, open_file
+from corpusdb.store.database import Connection, connect, interruptible, open_file
 
 
 @contextmanager
@@ -22,15 +25,17 @@ def changing(path: Path) -> Iterator[Connection]:
         raise CorpusError(f"The folder {path.parent} does not exist. Create it, or choose another path.")
     from corpusdb.store.migrate import upgrade  # SQLAlchemy is slow to import, and most runs need none of it
 
-    draft = path.with_name(f".{path.name}.draft")
-    if draft.exists():
-        _claim(draft)
+    _clear_dead_drafts(path)
+    draft = path.with_name(f".{path.name}.draft{os.getpid()}")
     try:
         open_file(draft, write=True).close()
         upgrade(draft)
         with closing(open_file(draft, write=True)) as connection, _transaction(connection, path):
             views.install(connection, longest_stored_ngram=2)
             yield connection
+        if path.exists():
+            raise CorpusError(f"Another program has created {path} meanwhile. Run again to add to it.")
+        _log_of(path).unlink(missing_ok=True)  # of a deleted namesake; DuckDB would replay it into this file
         draft.rename(path)
     finally:
         _discard(draft)
@@ -40,9 +45,10 @@ def changing(path: Path) -> Iterator[Connection]:
 def _transaction(connection: Connection, path: Path) -> Iterator[None]:
     """Closing the connection rolls back whatever was not committed."""
     try:
-        connection.execute("SET enable_progress_bar = false; BEGIN")
-        yield
-        connection.execute("COMMIT; CHECKPOINT")
+        with interruptible():
+            connection.execute("SET enable_progress_bar = false; BEGIN")
+            yield
+            connection.execute("COMMIT; CHECKPOINT")
     except (
         duckdb.IOException,
         duckdb.TransactionException,
@@ -54,16 +60,24 @@ def _transaction(connection: Connection, path: Path) -> Iterator[None]:
         ) from None
 
 
-def _claim(draft: Path) -> None:
-    """Clear away what a killed run left, unless that run is alive and holds the lock."""
-    try:
-        open_file(draft, write=True).close()
-    except CorpusError as error:
-        if "in use" in str(error):
-            raise
-    _discard(draft)
+def _clear_dead_drafts(path: Path) -> None:
+    """Those of killed runs. Windows has no harmless way to ask, but there a draft in use cannot be deleted."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.draft*[0-9]"):
+        with suppress(PermissionError, ValueError):
+            try:
+                if os.name == "posix":
+                    os.kill(int(draft.name.rpartition("draft")[2]), 0)
+                    continue
+            except ProcessLookupError:
+                pass
+            _discard(draft)
 
 
 def _discard(draft: Path) -> None:
-    for leftover in (draft, draft.with_name(draft.name + ".wal")):
-        leftover.unlink(missing_ok=True)
+    draft.unlink(missing_ok=True)
+    _log_of(draft).unlink(missing_ok=True)
+    shutil.rmtree(draft.with_name(draft.name + ".tmp"), ignore_errors=True)
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(path.name + ".wal")

@@ -94,6 +94,14 @@ class Writer:
         if longest_ngram not in (None, stored_ngram):
             views.install(self._connection, longest_ngram or stored_ngram)
 
+    def relocate(self, moved: Mapping[str, str]) -> None:
+        """Follow files to their new paths."""
+        for table in ("stored_documents", "stored_metadata") if moved else ():
+            self._connection.execute(
+                f"UPDATE {table} SET source = new FROM (SELECT unnest(?) AS old, unnest(?) AS new) WHERE source = old",
+                [list(moved), list(moved.values())],
+            )
+
     def record(self, versions: Mapping[str, str]) -> None:
         """A file that several releases have added to names them all."""
         self._connection.execute(

@@ -13,7 +13,7 @@ CATEGORIES = (
 TABLES: dict[str, dict[str, type]] = {
     "provenance": {"component": TEXT, "version": TEXT},
     "documents": {
-        "document_id": INT, "name": TEXT, "source": TEXT, "digest": TEXT,
+        "document_id": INT, "name": TEXT, "source": TEXT, "digest": TEXT, "encoding": TEXT,
         "first_position": BIG, "tokens": BIG, "sentences": BIG, "words": BIG,
     },
     "metadata": {"source": TEXT, "name": TEXT},

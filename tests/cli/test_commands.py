@@ -61,7 +61,24 @@ def test_a_mistake_gets_a_message(cli, example_path, tmp_path, arguments, messag
 
 
 def test_reading_imports_nothing_slow(example_path):
-    script = "import sys, corpusdb.cli; corpusdb.open(sys.argv[1]).bigrams('без NOUN'); print(*sys.modules)"
+    script = "import sys, corpusdb.cli; c = corpusdb.open(sys.argv[1]); c.bigrams('без NOUN'); c.profile('без ?'); c.kwic('\"д.*\"'); c.freq('_'); c.sketch('рука'); c.collocates('в'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script, example_path], text=True).split()
     assert "duckdb" in modules
     assert not {"numba", "sqlalchemy", "alembic", "pymorphy3", "pandas"} & set(modules)
+
+
+def test_searching(cli, example_path):
+    assert cli("kwic", example_path, "без оглядка", "--count").stdout == "6\n"
+    lines = cli("profile", example_path, "без ?NOUN", "--lines", "оглядки", "--format", "json").stdout
+    assert [line["match"] for line in json.loads(lines)] == ["без оглядки"] * 6
+    rows = json.loads(cli("profile", example_path, "без ?", "--format", "json").stdout)
+    assert list(dict.fromkeys(row["section"] for row in rows)) == ["pos", "categories", "values", "fillers"]
+    assert "## categories" in cli("profile", example_path, "без ?", "--format", "md").stdout
+    assert "No rows" in cli("bigrams", example_path, "без сахар").stderr
+
+
+def test_a_table_never_replaces_a_text_of_the_corpus(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("Дом.", encoding="utf-8")
+    cli("ingest", "a.duckdb", "a.txt")
+    assert "inputs" in cli("info", "a.duckdb", "-o", "a.txt").stderr
+    assert (tmp_path / "a.txt").read_text(encoding="utf-8") == "Дом."

@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from random import Random
 
@@ -87,3 +89,23 @@ def test_progress_reaches_its_total(tmp_path):
     corpusdb.ingest(tmp_path / "a.duckdb", TEXTS, progress=lambda *report: reports.append(report))
     total = sum(file.stat().st_size for file in TEXTS.iterdir())
     assert reports[0] == ("Reading", total, total)
+
+
+def test_a_renamed_file_keeps_its_text_when_its_name_is_reused(tmp_path):
+    (tmp_path / "a.txt").write_text("Старый текст.", encoding="utf-8")
+    corpusdb.ingest(tmp_path / "a.duckdb", tmp_path)
+    corpusdb.ingest(tmp_path / "a.duckdb", (tmp_path / "a.txt").rename(tmp_path / "old.txt"))
+    (tmp_path / "a.txt").write_text("Новый текст.", encoding="utf-8")
+    corpusdb.ingest(tmp_path / "a.duckdb", tmp_path / "a.txt")
+    assert [token["form"] for token in tokens(tmp_path / "a.duckdb")][::3] == ["старый", "новый"]
+
+
+def test_what_a_killed_run_left_is_cleared_away(tmp_path, example_path):
+    path = shutil.copy(example_path, tmp_path / "a.duckdb")
+    dying = "import duckdb, os, sys; held = duckdb.connect(sys.argv[1]); held.execute('CREATE TABLE old (x INT)'); os._exit(0)"
+    with subprocess.Popen([sys.executable, "-c", dying, path]) as process:
+        process.wait()
+    path.rename(tmp_path / f".a.duckdb.draft{process.pid}")
+    assert (tmp_path / "a.duckdb.wal").exists()
+    corpusdb.ingest(path, TEXTS)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["a.duckdb", "a.duckdb.index"]

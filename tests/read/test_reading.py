@@ -21,8 +21,9 @@ def word(*fields, misc="_"):
     ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1251", "koi8-r", "cp866", "mac-cyrillic", "iso8859-5"],
 )
 def test_encodings(tmp_path, encoding, newline):
-    (tmp_path / "a.txt").write_bytes(TEXT.replace("\n", newline).encode(encoding))
-    assert "".join(read_blocks(tmp_path / "a.txt")) == TEXT
+    text = TEXT * (20 if encoding == "mac-cyrillic" else 1)
+    (tmp_path / "a.txt").write_bytes(text.replace("\n", newline).encode(encoding))
+    assert "".join(read_blocks(tmp_path / "a.txt")) == text
 
 
 @pytest.mark.parametrize("repeats", [1, 40, 20_000])
@@ -83,3 +84,24 @@ def test_a_bad_conllu_line_is_named(load, bad):
 def test_text_without_spaces_is_refused(load):
     with pytest.raises(CorpusError, match=r"line 2: over 500,000 characters"):
         load("Дом.\n" + "а" * 1_100_000)
+
+
+def test_naming_the_encoding_mends_a_misread_file_and_spares_unicode(tmp_path):
+    (tmp_path / "a.txt").write_bytes("Я шёл по мосту.".encode("mac-cyrillic"))
+    (tmp_path / "b.txt").write_bytes("Он стоит у дома.".encode())
+    assert "Read 1 file as" in str(corpusdb.ingest(tmp_path / "a.duckdb", tmp_path))
+    corpusdb.ingest(tmp_path / "a.duckdb", tmp_path, encoding="mac-cyrillic")
+    with corpusdb.open(tmp_path / "a.duckdb") as corpus:
+        assert sorted(corpus.sql("FROM sentences")["text"]) == ["Он стоит у дома.", "Я шёл по мосту."]
+
+
+def test_conllu_sentences_follow_the_numbers(load):
+    lines = [
+        word(1, "в", "в", "ADP"),
+        "# note\n\n",
+        word(2, "дом", "дом", "NOUN"),
+        word(3, ","),
+        "\ufeff",
+        word(1, "да", "да", "PART"),
+    ]
+    assert load("".join(lines)).sql("SELECT sentences, words FROM documents")[0] == {"sentences": 2, "words": 3}

@@ -1,0 +1,98 @@
+import datetime
+
+import openpyxl
+import pytest
+
+import corpusdb
+from corpusdb import CorpusError
+
+EXPECTED = [
+    {
+        "name": "Гоголь/Нос, повесть.txt",
+        "author": "Гоголь",
+        "год_издания": 1836,
+        "score": 1.5,
+        "date": datetime.date(1836, 10, 25),
+    },
+    {
+        "name": "Чехов/Ёлка.txt",
+        "author": "Чехов; Антон",
+        "год_издания": None,
+        "score": 2.0,
+        "date": datetime.date(1884, 12, 1),
+    },
+]
+CLEAN = 'path,author,Год издания,score,date\n"Гоголь/Нос, повесть.txt",Гоголь,1836,1.5,1836-10-25\nЧехов/Ёлка.txt,Чехов; Антон,,2,1884-12-01\n'
+SAVED = {
+    "clean": CLEAN.encode(),
+    "no quotes": CLEAN.replace('"', "").encode(),
+    "Russian Excel": (
+        "Мой корпус;;;;\r\n;;;;\r\nAuthor;Файл;Год издания;Score;Date\r\nГоголь;Гоголь\\Нос, повесть.txt;1836;1,5;25.10.1836\r\n"
+        ';;;;\r\n"Чехов; Антон";Чехов\\Ёлка.txt;;2;01.12.1884\r\n'
+    ).encode("cp1251"),
+    "Unicode text, bare names": (
+        "file\t author \tгод издания\tscore\tdate\nнос, повесть\tГоголь \t1836.0\t1.5\t10/25/1836\nЕлка\tЧехов; Антон\tNA\t2\t12/1/1884"
+    ).encode("utf-16"),
+}
+
+
+@pytest.fixture
+def attach(tmp_path):
+    for row in EXPECTED:
+        (path := tmp_path / "texts" / row["name"]).parent.mkdir(parents=True)
+        path.write_text(f"Это {row['author']}.", encoding="utf-8")
+
+    def run(content, name="m.csv"):
+        if content is not None:
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        report = corpusdb.ingest(tmp_path / "a.duckdb", tmp_path / "texts", metadata=tmp_path / name)
+        with corpusdb.open(tmp_path / "a.duckdb") as corpus:
+            return list(
+                corpus.sql(
+                    "SELECT * EXCLUDE (document_id, words, tokens, sentences, source) FROM documents ORDER BY name"
+                )
+            ), report
+
+    return run
+
+
+@pytest.mark.parametrize("saved", SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(attach, saved):
+    rows, report = attach(SAVED[saved])
+    assert (rows, report.described, report.unmatched) == (EXPECTED, 2, [])
+    assert type(rows[0]["год_издания"]) is int
+
+
+def test_a_workbook(attach, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Заметки"])
+    sheet = book.create_sheet()
+    for row in (["Корпус"], [], list(EXPECTED[0]), *(list(row.values()) for row in EXPECTED)):
+        sheet.append([str(cell) if isinstance(cell, datetime.date) else cell for cell in row])
+    book.save(tmp_path / "m.xlsx")
+    assert attach(None, "m.xlsx")[0] == EXPECTED
+
+
+def test_later_tables_add_and_changed_texts_keep_theirs(attach, tmp_path):
+    attach(CLEAN)
+    (tmp_path / "texts/Чехов/Ёлка.txt").write_text("Другой текст.", encoding="utf-8")
+    rows, report = attach("file,score,source,code\nЁлка,=1+1,журнал,007\nШинель,3,,\n")
+    assert [(row["author"], row["score"], row["meta_source"], row["code"]) for row in rows] == [
+        ("Гоголь", "1.5", None, None), ("Чехов; Антон", "=1+1", "журнал", "007"),
+    ]  # fmt: skip
+    assert report.unmatched == ["m.csv, line 3: Шинель"]
+
+
+@pytest.mark.parametrize(("content", "message"), [
+    ("file,year\nШинель,1842\n", "No column"),
+    ("Ёлка,1884\n", "no header"),
+    ("file,year\nЁлка,1884\nЁлка.txt,1885\n", "lines 2 and 3 differ"),
+    ("file,author\nЁлка,Чехов, Антон\n", "line 2: more cells"),
+    ("file,date\nЁлка,01/12/1884\n", "day or the month"),
+    ("file;size\nЁлка;1,234\n", "fraction or thousands"),
+    ("file,a,A\nЁлка,1,2\n", "two columns"),
+])  # fmt: skip
+def test_what_is_ambiguous_is_refused(attach, tmp_path, content, message):
+    with pytest.raises(CorpusError, match=message):
+        attach(content)
+    assert not (tmp_path / "a.duckdb").exists()
