@@ -28,14 +28,23 @@ def tally(keys: NDArray[Any], weights: NDArray[Any] | None = None) -> tuple[Ints
 
 
 def numbers(values: NDArray[Any]) -> pa.Array:
-    values = np.ascontiguousarray(values)
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
+    """The masked items of a masked array become nulls."""
+    missing = getattr(values, "mask", None)
+    buffers = [_validity(None if missing is None else ~missing), pa.py_buffer(np.ascontiguousarray(values))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def _validity(present: Mask | None) -> pa.Buffer | None:
+    return None if present is None else pa.py_buffer(np.packbits(present, bitorder="little"))
 
 
 def packed_strings(offsets: NDArray[np.integer], data: Any, present: Mask | None = None) -> pa.Array:
-    validity = None if present is None else pa.py_buffer(np.packbits(present, bitorder="little"))
     wide = offsets[-1] >= 1 << 31
-    buffers = [validity, pa.py_buffer(offsets.astype(np.int64 if wide else np.int32, copy=False)), pa.py_buffer(data)]
+    buffers = [
+        _validity(present),
+        pa.py_buffer(offsets.astype(np.int64 if wide else np.int32, copy=False)),
+        pa.py_buffer(data),
+    ]
     return pa.Array.from_buffers(pa.large_string() if wide else pa.string(), len(offsets) - 1, buffers)
 
 
@@ -68,7 +77,7 @@ def table(**columns: Any) -> pa.Table:
 def from_rows(rows: Sequence[Sequence[Any]], **kinds: type) -> pa.Table:
     """Each column is of int, float or str."""
     cells = ([row[i] for row in rows] for i in range(len(kinds)))
-    typed = (
+    typed: Any = (
         column if kind is str else np.array(column, kind) for column, kind in zip(cells, kinds.values(), strict=True)
     )
     return table(**dict(zip(kinds, typed, strict=True)))

@@ -162,8 +162,8 @@ class Corpus:
     ) -> Table:
         """A page of concordance lines; its `total` counts all the hits. `kwic(*table.lines(0))` gives a row's lines."""
         return concordance.kwic(
-            self._engine, pattern, where=where, top=top, page=page, sort=sort, sample=sample, seed=seed, context=context,
-            metadata=_names(metadata),
+            self._engine, pattern, where=where, top=top, page=page, sort=sort, sample=sample, seed=seed,
+            context=context, metadata=_names(metadata),
         )  # fmt: skip
 
     def freq(

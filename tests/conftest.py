@@ -11,7 +11,7 @@ from random_corpora import random_sentences, to_conllu
 
 import corpusdb
 from corpusdb.analyses import grouping
-from corpusdb.index import build, layout
+from corpusdb.index import build, layout, postings
 from corpusdb.search import finder, matcher, scope
 
 ROOT = Path(__file__).parent.parent
@@ -88,7 +88,9 @@ def known(request, load, monkeypatch, tmp_path):
         monkeypatch.setattr(module, "SENTENCES_A_CUT", 4)
     monkeypatch.setattr(build, "BANDS", [170, 1, 5, 170][seed])
     monkeypatch.setattr(build, "BAND_SIZE", [1 << 15, 3, 1 << 15, 2][seed])
-    monkeypatch.setattr(build, "POSTED_SHARE", [0.06, 0, 0.99, 0.5][seed])
+    monkeypatch.setattr(postings, "POSTED_SHARE", [0.38, 0, 1, 0.7][seed])
+    monkeypatch.setattr(postings, "USUAL_STEP", [32, 32, 1, 4][seed])
+    monkeypatch.setattr(postings, "LONGEST_STEP", [255, 255, 2, 5][seed])
     monkeypatch.setattr(build, "SLAB", 97)
     monkeypatch.setattr(finder, "BLOCK", 101)
     monkeypatch.setattr(finder, "FEW_RANGES", [6, 0, 6, 1][seed])

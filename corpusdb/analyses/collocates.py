@@ -14,7 +14,7 @@ from corpusdb.patterns.tree import AnyOf
 from corpusdb.query.ranking import Ranking
 from corpusdb.query.units import UNITS, telling_columns, token_like
 from corpusdb.search.engine import Engine
-from corpusdb.search.hits import Hits, Windows
+from corpusdb.search.hits import IN_HIT, LEFT, RIGHT, Hits, Windows
 
 
 def collocates(
@@ -23,19 +23,18 @@ def collocates(
     check_window(left, right)
     matcher, index, unit = engine.matcher(engine.parse(text), where), engine.index, ranking.unit
 
-    def count(hits: Hits) -> list[tuple[Ints, Ints]]:
-        windows = Windows.around(index, hits, left, right)
-        types = index.types_at(windows.positions)
-        return [
-            tally(met)
-            for met in (types, types[windows.is_left], types[windows.is_right], index.types_at(windows.in_hits))
-        ]
+    def count(hits: Hits) -> tuple[Ints, Ints]:
+        positions, marks = Windows.around(index, hits, left, right)
+        return tally((index.types_at(positions) << 3 | marks).astype(np.min_scalar_type(len(index.f) << 3)))
 
-    parts = zip(*matcher.map(count, weight=min(left + right, 20)), strict=True)
-    around, before, after, in_hits = (Counts.summed(part).where(engine.attributes.is_word) for part in parts)
+    keys, f = Counts.summed(matcher.map(count, weight=min(left + right, 20)))
+    met, marks = (keys >> 3).astype(np.int64), keys & 7
+    around, before, after, in_hits = (
+        Counts(met[chosen], f[chosen]).where(engine.attributes.is_word)
+        for chosen in (marks < IN_HIT, marks | RIGHT == LEFT | RIGHT, marks | LEFT == LEFT | RIGHT, marks >= IN_HIT)
+    )
     wanted = parts_of_speech(engine, pos, unit)
     types, f = (around if wanted is None else around.where(wanted)).by(engine, unit)
-    types, f = types[f >= ranking.min_freq], f[f >= ranking.min_freq]
     counts = {
         "f": f,
         "f_left": before.of(engine, unit, types),

@@ -11,15 +11,17 @@ from corpusdb.analyses.grouping import Grouping, Key, most_frequent
 from corpusdb.columns import Ints
 from corpusdb.errors import CorpusError, unknown
 from corpusdb.export.table import Lines, Table
+from corpusdb.index.layout import Array
 from corpusdb.patterns.conditions import ATTRIBUTES, attribute_at
-from corpusdb.patterns.tree import Pattern, Place, Series, length_range
+from corpusdb.patterns.sql import to_sql
+from corpusdb.patterns.tree import Equals, Pattern, Place, Series, length_range
 from corpusdb.query.ranking import check_choice, check_count
 from corpusdb.query.units import exactly
 from corpusdb.search.engine import Engine
 from corpusdb.search.hits import Hits
 from corpusdb.search.masks import STRINGS
 from corpusdb.search.matcher import Matcher
-from corpusdb.store.database import literal, quoted
+from corpusdb.store.database import quoted
 
 LONGEST_MATCH = 50  # tokens, to group by the whole of it
 
@@ -61,7 +63,7 @@ def _grouped(engine: Engine, matcher: Matcher, by: list[_Column], where: str | N
     keys = [key for column in by for key in column.keys]
     grouping = most_frequent(engine.index, matcher, keys, check_count("top", top), check_count("min_freq", min_freq))
     examples = grouping.examples
-    scores = engine.database.table(_SCORES, counts=_counts(engine, matcher, by, grouping)).drop_columns(["row"])
+    scores = engine.database.score(_SCORES, **_counts(engine, matcher, by, grouping)).drop_columns(["row"])
     labels = {
         column.name + "_" * (column.name in (*scores.column_names, "rank")): column.labels(examples) for column in by
     }
@@ -74,7 +76,7 @@ def _grouped(engine: Engine, matcher: Matcher, by: list[_Column], where: str | N
             (column.name, row[name]) for column, name in zip(by, labels, strict=True) if column.documents is not None
         ]
         conditions = [f"({where}\n)"] * (where is not None) + [
-            f"{quoted('name' if name == 'document' else name)} {'IS NULL' if value is None else '= ' + literal(str(value))}"
+            to_sql(Equals("name" if name == "document" else name, "" if value is None else str(value)))
             for name, value in values
         ]
         return Lines(matcher.pattern.text + filters, " AND ".join(conditions) if values else where)
@@ -82,19 +84,19 @@ def _grouped(engine: Engine, matcher: Matcher, by: list[_Column], where: str | N
     return Table(rows, lines=lines, total=grouping.total)
 
 
-def _counts(engine: Engine, matcher: Matcher, by: list[_Column], grouping: Grouping) -> pa.Table:
+def _counts(engine: Engine, matcher: Matcher, by: list[_Column], grouping: Grouping) -> dict[str, Array]:
     """A row's ipm and dispersion are taken among the documents that share its metadata."""
     words = engine.index.document_words
     values = [column.documents for column in by if column.documents is not None]
     part = np.unique(np.column_stack(values), axis=0, return_inverse=True)[1].ravel() if values else 0 * words
     words_of_part = np.bincount(part, words * matcher.scope.documents)
-    return columns.table(
-        row=grouping.rows,
-        f=grouping.f,
-        words=words[grouping.documents],
-        all_f=np.bincount(grouping.rows, grouping.f)[grouping.rows],
-        all_words=words_of_part[part[grouping.documents]],
-    )
+    return {
+        "row": grouping.rows,
+        "f": grouping.f,
+        "words": words[grouping.documents],
+        "all_f": np.bincount(grouping.rows, grouping.f)[grouping.rows],
+        "all_words": words_of_part[part[grouping.documents]],
+    }
 
 
 def _column(engine: Engine, matcher: Matcher, name: str) -> _Column:

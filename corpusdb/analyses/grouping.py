@@ -7,13 +7,13 @@ import numpy as np
 
 from corpusdb.columns import Ints, tally
 from corpusdb.errors import CorpusError
-from corpusdb.index.layout import Index
+from corpusdb.index.layout import Array, Index
 from corpusdb.search.hits import Hits
 from corpusdb.search.matcher import Matcher
 from corpusdb.search.scope import in_parallel
 
 MOST_HITS = 200_000_000
-BUCKET_BITS = 20
+BUCKET_BITS = 18
 MANY_HITS = 1 << 20
 
 
@@ -31,9 +31,9 @@ class Grouping(NamedTuple):
 
 
 class _Part(NamedTuple):
-    starts: Ints
-    lengths: Ints
-    buckets: Ints | None
+    starts: Array
+    lengths: Array
+    buckets: Array | None
 
     def hits(self, rows: Ints | slice = slice(None)) -> Hits:
         starts = self.starts[rows].astype(np.int64)
@@ -53,13 +53,16 @@ def most_frequent(index: Index, matcher: Matcher, keys: list[Key], top: int, min
             else (hits.ends - hits.starts).astype(np.int32)
         )
         part = _Part(
-            hits.starts.astype(index.postings.dtype), lengths, None if buckets is None else buckets.astype(np.int32)
+            hits.starts.astype(np.min_scalar_type(len(index.band))),
+            lengths,
+            None if buckets is None else buckets.astype(np.int32),
         )
         return part, 0 if buckets is None else np.bincount(buckets, minlength=len(totals))
 
     for part, counts in matcher.map(compact):
         parts.append(part)
-        total, totals = total + len(part.starts), totals + counts
+        total += len(part.starts)
+        totals += counts
         if total > MOST_HITS:
             raise CorpusError(f"Over {MOST_HITS:,} hits are too many to group. Narrow the pattern, or the subcorpus.")
     # A bucket holds at least as many hits as any row in it. So once a row of some count is known to make the cut,

@@ -14,9 +14,11 @@ from corpusdb.search.engine import Engine
 from corpusdb.search.scope import Scope
 from corpusdb.store.views import measure_columns
 
+FEW_ROWS = 400  # to score by every measure without first picking the best
+
 
 class Counts(NamedTuple):
-    """Distinct types in order, and how often each was met."""
+    """Types in order, and how often each was met."""
 
     types: Ints
     f: Ints
@@ -34,8 +36,9 @@ class Counts(NamedTuple):
     def by(self, engine: Engine, unit: str) -> "Counts":
         """Sum the types of each unit under one of them."""
         groups = engine.groups(unit).take(self.types)
-        _, firsts, which = np.unique(groups, return_index=True, return_inverse=True)
-        return Counts(self.types[firsts], np.bincount(which, self.f, len(firsts)).astype(np.int64))
+        order = np.argsort(groups, kind="stable")  # but for the unit word, they are in order already
+        firsts = np.flatnonzero(np.diff(groups.take(order), prepend=-1))
+        return Counts(self.types.take(order.take(firsts)), np.add.reduceat(self.f.take(order), firsts))
 
     def of(self, engine: Engine, unit: str, types: Ints) -> Ints:
         """The count of the unit of each of these types."""
@@ -76,17 +79,20 @@ def scored(
     ties: Sequence[str] = (),
 ) -> pa.Table:
     """Rank units by `counts`: f, f_pattern, those of `corpus_counts`, and any others, which are kept."""
-    keys = tie_breaks(engine, ranking.unit, types)
     score = {"f": "f", "fr": "fr(f, f_form)"}.get(ranking.by, f"{ranking.by}(f, f_pattern, f_word, n)")
-    best = ranked(
-        f"SELECT *, {score} AS score FROM counts WHERE {ranking.floors}", "score", (*ties, *keys), ranking.top, apart
-    )
+    rows = np.flatnonzero((counts["f"] >= ranking.min_freq) & (counts["f_word"] >= ranking.min_word_freq))
+    if not apart and 0 < ranking.top < len(rows) > FEW_ROWS:
+        # Only the rows that can make the cut go on to be named and scored by every measure.
+        needed = {name: counts[name][rows] for name in ("f", "f_pattern", "f_word", "f_form", "n")}
+        scores = engine.database.score(f"SELECT coalesce({score}::DOUBLE, '-inf') AS score FROM counts", **needed)
+        scores = columns.to_numpy(scores["score"])
+        rows = rows[scores >= np.partition(scores, -ranking.top)[-ranking.top]]
+    types, counts = types[rows], {name: values[rows] for name, values in counts.items()}
+    keys = tie_breaks(engine, ranking.unit, types)
+    best = ranked(f"SELECT *, {score} AS score FROM counts", "score", (*ties, *keys), ranking.top, apart)
     kept = ", ".join(name for name in counts if name not in ("f_form", "n"))
-    rows = engine.database.table(
-        f"SELECT rank, type, {kept}, fr(f, f_form) AS fr, {measure_columns()} FROM ({best})",
-        counts=columns.table(type=types, **counts, **keys),
-    )
-    return with_labels(engine, ranking.unit, rows)
+    select = f"SELECT rank, type, {kept}, fr(f, f_form) AS fr, {measure_columns()} FROM ({best})"
+    return with_labels(engine, ranking.unit, engine.database.score(select, type=types, **counts, **keys))
 
 
 def with_labels(engine: Engine, unit: str, rows: pa.Table, column: str = "type", prefix: str = "") -> pa.Table:

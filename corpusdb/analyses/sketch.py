@@ -22,12 +22,14 @@ from corpusdb.tags import CATEGORIES
 # Each relation gives its best partners for either word. They stand from the first word's end to the other's.
 _DIFFERENCE = """
 WITH scores AS (
-    SELECT *, log_dice(f, f_pattern, f_word, n) AS log_dice, log_dice(f_other, f_other_pattern, f_word, n) AS log_dice_other
+    SELECT *, log_dice(f, f_pattern, f_word, n) AS log_dice,
+           log_dice(f_other, f_other_pattern, f_word, n) AS log_dice_other
     FROM counts
 ), best AS (
     SELECT *, greatest(log_dice, 0) - greatest(log_dice_other, 0) AS difference
     FROM scores
-    QUALIFY (f >= $least AND row_number() OVER (PARTITION BY relation ORDER BY f < $least, log_dice DESC, f DESC, type) <= $top)
+    QUALIFY (f >= $least AND row_number() OVER (
+                PARTITION BY relation ORDER BY f < $least, log_dice DESC, f DESC, type) <= $top)
          OR (f_other >= $least AND row_number() OVER (
                 PARTITION BY relation ORDER BY f_other < $least, log_dice_other DESC, f_other DESC, type) <= $top)
 )

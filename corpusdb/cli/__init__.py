@@ -1,5 +1,6 @@
 """The command line. Data goes to stdout; progress and messages go to stderr."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -33,6 +34,7 @@ def _options(
 
 
 def main() -> None:
+    gc.freeze()  # spares a walk through every imported object now and at exit
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", write_through=False)
     try:

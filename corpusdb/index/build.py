@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from corpusdb.columns import Ints, to_numpy
+from corpusdb.index import postings
 from corpusdb.index.layout import BAND_SIZE, SENTENCES_A_CUT, Array, Index
 from corpusdb.store.database import Connection
 from corpusdb.tags import Tag
 
-BANDS = 170  # by frequency; the limits on size and part of speech add some
-POSTED_SHARE = 0.06  # of the tokens, the rarest first: as many as keep the index within its size
+BANDS = 200  # by frequency; the limits on size and part of speech, and the commonest lemmas, add more
 SLAB = 2_000_000
 
 _POOL = """
@@ -56,21 +56,19 @@ def build(connection: Connection) -> Index:
     order = np.lexsort((entry_ids, lemmas << 32 | entry_analysis))
     analyses, lemma_of, text = analyses[order], _after(0, lemmas[order]), entry_text[order]
     lemma_starts = np.searchsorted(lemma_of, np.arange(len(lemma_ids) + 2)).astype(np.int32)
-    band_starts = _bands(lemma_starts, lemma_f, lemma_pos)
-    is_posted = _after(False, lemma_f <= _posting_limit(lemma_f))
 
     document_starts = np.cumsum(_after(1, tokens + sentences))
-    stream = _Stream(
-        int(document_starts[-1]), _rows(entry_ids[order]) + 1, band_starts, np.where(is_posted[lemma_of], lemma_of, 0)
-    )
+    shifts = _after(-1, postings.block_shifts(lemma_f, int(document_starts[-1]))).astype(np.int8)
+    band_starts = _bands(lemma_starts, lemma_f, lemma_pos, shifts[1:] < 0)
+    stream = _Stream(int(document_starts[-1]), _rows(entry_ids[order]) + 1, band_starts, lemma_of, shifts)
     with ThreadPoolExecutor(1) as filler:
-        filling = filler.submit(int)
+        filling = filler.submit(lambda: None)
         for slab in _slabs(connection, int((positions + tokens).max(initial=0))):
             filling.result()
             filling = filler.submit(stream.add, *slab)
         filling.result()
     boundaries = np.flatnonzero(stream.band == 0)
-    posted = np.sort(np.concatenate(stream.posted))
+    posting_starts, steps = postings.encode(stream.posted, len(shifts))
     first_sentences = np.searchsorted(boundaries, document_starts[:-1]) - 1
     offsets = np.frombuffer(pool.buffers()[1], np.int32, len(pool) + 1)
     return Index(
@@ -82,11 +80,12 @@ def build(connection: Connection) -> Index:
         form=_after(0, analysis_form[analyses]).astype(np.int32),
         tag=_after(0, _rows(tag_ids)[analysis_tag[analyses]] + 1).astype(np.min_scalar_type(len(tag_ids))),
         f=stream.f.astype(np.min_scalar_type(len(stream.band))),
-        begins_analysis=_after(True, np.diff(analyses, prepend=-1) != 0).view(np.uint8),
+        begins_analysis=np.packbits(_after(True, np.diff(analyses, prepend=-1) != 0)),
         lemma_name=_after(0, lemma_name).astype(np.int32),
         lemma_starts=lemma_starts,
-        posting_starts=np.searchsorted(posted >> 36, np.arange(len(lemma_starts))).astype(np.int32),
-        postings=(posted & (1 << 36) - 1).astype(np.min_scalar_type(len(stream.band))),
+        block_shifts=shifts,
+        posting_starts=posting_starts,
+        postings=steps,
         pool=np.frombuffer(pool.buffers()[2] or b"", np.uint8, offsets[-1]),
         pool_offsets=offsets,
         tag_ids=_after(-1, tag_ids),
@@ -100,11 +99,12 @@ def build(connection: Connection) -> Index:
 
 
 class _Stream:
-    def __init__(self, size: int, type_of_entry: Ints, band_starts: Ints, posted_lemma: Ints) -> None:
+    def __init__(self, size: int, type_of_entry: Ints, band_starts: Ints, lemma_of: Ints, shifts: Array) -> None:
         sizes = np.diff(band_starts)
         self._band_of = np.repeat(np.arange(len(sizes)), sizes).astype(np.min_scalar_type(len(sizes)))
         self._place_of = (2 * (np.arange(band_starts[-1]) - np.repeat(band_starts[:-1], sizes))).astype(np.uint16)
-        self._type_of_entry, self._posted_lemma = type_of_entry, posted_lemma.astype(np.int32)
+        self._type_of_entry, self._shifts = type_of_entry, shifts
+        self._posted_lemma = np.where(shifts[lemma_of] >= 0, lemma_of, 0).astype(np.int32)
         self.band, self.place = np.zeros(size, self._band_of.dtype), np.zeros(size, np.uint16)
         self.f = np.zeros(len(self._band_of), np.int64)
         self.posted, self.sentence_ids = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
@@ -118,7 +118,8 @@ class _Stream:
         self.f += np.bincount(types, minlength=len(self.f))
         lemmas = self._posted_lemma.take(types)
         rare = np.flatnonzero(lemmas)
-        self.posted.append(lemmas[rare].astype(np.int64) << 36 | positions[rare])
+        lemmas = lemmas.take(rare).astype(np.int64)
+        self.posted.append(lemmas << postings.BLOCK_BITS | positions.take(rare) >> self._shifts.take(lemmas))
         self.sentence_ids.append(sentences[first])
         self._last, self._sentence = positions[-1], sentences[-1]
 
@@ -133,17 +134,12 @@ def _slabs(connection: Connection, end: int) -> Iterator[list[Array]]:
             yield [np.asarray(column) for column in slab.values()]
 
 
-def _bands(lemma_starts: Array, lemma_f: Array, lemma_pos: Array) -> Ints:
+def _bands(lemma_starts: Array, lemma_f: Array, lemma_pos: Array, alone: Array) -> Ints:
+    """A lemma without postings has a band to itself."""
     share = (np.cumsum(lemma_f) - lemma_f) * BANDS // max(lemma_f.sum(), 1)
-    begins = (np.diff(share, prepend=-1) != 0) | (np.diff(lemma_pos, prepend=-1) != 0)
+    begins = (np.diff(share, prepend=-1) != 0) | (np.diff(lemma_pos, prepend=-1) != 0) | alone | np.roll(alone, 1)
     bounds = [0, *lemma_starts[1:-1][begins].tolist(), int(lemma_starts[-1])]
     return np.concatenate([*map(np.arange, bounds, bounds[1:], [BAND_SIZE] * len(bounds)), bounds[-1:]])
-
-
-def _posting_limit(lemma_f: Array) -> int:
-    ascending = np.sort(lemma_f)
-    fitting = np.searchsorted(np.cumsum(ascending), POSTED_SHARE * ascending.sum())
-    return int(ascending[fitting]) if len(ascending) else 0
 
 
 def _rows(ids: Array) -> Ints:

@@ -3,7 +3,7 @@
 A *type* is a spelling with its analysis. Types are numbered by part of speech, then lemma, commonest first, and cut
 into about 200 *bands* of similar frequency. The *stream* is every token's type, with a boundary (type 0) around each
 sentence, in two planes: the band, and the place in the band. So a frequent lemma or a part of speech is found by a
-scan of one byte a token, and only rare lemmas need lists of their positions.
+scan of one byte a token, and only the other lemmas need postings.
 """
 
 from bisect import bisect_left
@@ -37,10 +37,11 @@ class Index:
     form: Array
     tag: Array
     f: Array
-    begins_analysis: Array
+    begins_analysis: Array  # packed bits
     # For each lemma with its part of speech; the starts have one past the last.
     lemma_name: Array
     lemma_starts: Array
+    block_shifts: Array  # these three are explained in postings.py
     posting_starts: Array
     postings: Array
     # Every string once, in alphabetical order; the first is empty.
@@ -88,7 +89,7 @@ class Index:
 
     @cached_property
     def analysis_of(self) -> Array:
-        return np.cumsum(self.begins_analysis, dtype=np.int32) - 1
+        return np.cumsum(np.unpackbits(self.begins_analysis, count=len(self.f)), dtype=np.int32) - 1
 
     @cached_property
     def document_boundaries(self) -> Ints:

@@ -113,7 +113,7 @@ class Dictionary:
             forms = (form for form in self._forms(paradigm) if form[1].issuperset(wanted))
             prefix, _, end = max(
                 forms,
-                key=lambda form: len(commonprefix((form[2], ending))),
+                key=lambda form: len(commonprefix((form[2], ending))),  # noqa: RUF071
                 default=("", None, lemma_ending),
             )
             return LemmaRule(max(0, front - len(prefix)), len(ending), end)

@@ -27,7 +27,7 @@ class Request(NamedTuple):
         tokens = [part.condition for part in self.pattern.parts if isinstance(part, Token)]
         if len(tokens) != 2 or len(self.pattern.parts) != 2:
             raise CorpusError(
-                f"bigrams takes a pattern of two words, such as 'без NOUN'. For {self.pattern.text!r}, use profile or freq."
+                "bigrams takes a pattern of two words, such as 'без NOUN'. For others, use profile or freq."
             )
         return tokens
 

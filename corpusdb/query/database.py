@@ -8,7 +8,9 @@ from typing import Any
 
 import duckdb
 import pyarrow as pa
+from numpy.typing import NDArray
 
+from corpusdb import columns
 from corpusdb.errors import CorpusError, unknown
 from corpusdb.patterns.conditions import USUAL_VALUES, Values
 from corpusdb.patterns.tree import Pattern
@@ -16,12 +18,14 @@ from corpusdb.spelling import PREPOSITION_VARIANTS
 from corpusdb.store.database import Connection, interruptible
 from corpusdb.tags import PARTS_OF_SPEECH, Tag
 
+FEW_CELLS, MOST_PREPARED = 25_000, 64
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 
 class Database:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        self._prepared: dict[str, int] = {}
 
     def table(self, sql: str, parameters: Parameters = None, **inputs: pa.Table) -> pa.Table:
         """The result of the last statement. `inputs` are tables that it may read by name."""
@@ -34,6 +38,30 @@ class Database:
             finally:
                 for name in inputs:
                     self.connection.unregister(name)
+
+    def score(self, select: str, **counts: NDArray[Any]) -> pa.Table:
+        """Run a SELECT that reads only `counts`, a table of these columns of numbers.
+
+        Planning a query with every measure takes far longer than running it on a page of rows. DuckDB keeps a
+        prepared plan only if it scans no table, so few rows go in as parameters.
+        """
+        if sum(map(len, counts.values())) > FEW_CELLS:
+            return self.table(select, counts=columns.table(**counts))
+        kinds = ["DOUBLE[]" if values.dtype.kind == "f" else "BIGINT[]" for values in counts.values()]
+        lists = ", ".join(
+            f"unnest(${i}::VARCHAR::{kind}) AS {name}"
+            for i, (name, kind) in enumerate(zip(counts, kinds, strict=True), 1)
+        )
+        sql = f"WITH counts AS (SELECT {lists}) {select}"
+        if sql not in self._prepared:
+            if len(self._prepared) == MOST_PREPARED:
+                self._prepared.clear()
+            self.rows(f"PREPARE score_{len(self._prepared)} AS {sql}")
+            self._prepared[sql] = len(self._prepared)
+        arguments = ", ".join(f"'{values.tolist()}'::VARCHAR" for values in counts.values())
+        with _explained():
+            found = self.connection.execute(f"EXECUTE score_{self._prepared[sql]}({arguments})").fetchnumpy()
+        return columns.table(**found)
 
     def rows(self, sql: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
         with _explained():

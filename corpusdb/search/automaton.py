@@ -7,7 +7,7 @@ import numpy as np
 
 from corpusdb.columns import Ints, Mask
 from corpusdb.errors import CorpusError
-from corpusdb.index.layout import Index
+from corpusdb.index.layout import Array, Index
 from corpusdb.patterns.tree import Choice, Condition, Node, Repeat, Series, Token
 
 MOST_NODES = MOST_STATES = 20_000
@@ -49,7 +49,7 @@ class Automaton:
         matched = lengths.nonzero()[0]
         return starts.take(matched), starts.take(matched) + lengths.take(matched)
 
-    def _move(self, states: Ints, letters: Ints) -> Ints:
+    def _move(self, states: Ints, letters: Ints) -> Array:
         width = self._moves.shape[1]
         cells = states * width + letters
         moved = self._moves.take(cells)

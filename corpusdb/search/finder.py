@@ -1,16 +1,18 @@
 """Where the tokens of some types stand."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from corpusdb import columns
-from corpusdb.columns import Ints, Mask
-from corpusdb.index.layout import Index
+from corpusdb.columns import Ints, Mask, tally
+from corpusdb.index.layout import Array, Index
+from corpusdb.index.postings import blocks_of
 
-BLOCK = 1 << 18  # positions scanned at once, so that the work stays in the processor's cache
-FEW_TYPES, FEW_RANGES = 20_000, 6
+BLOCK = 1 << 20  # positions scanned at once, so that the work stays in the processor's cache
+FEW_TYPES, FEW_LEMMAS, FEW_RANGES = 20_000, 40, 6
 SCAN_COST = 0.03  # of passing over a position, where looking at a token costs 1
+_NONE = np.zeros(0, np.int64)
 
 
 class Finder:
@@ -24,53 +26,68 @@ class Finder:
 
     @cached_property
     def f(self) -> int:
-        return self.candidates if self._whole_bands else int(self._index.f[self.types].sum())
+        if self._whole_bands:
+            return self.candidates
+        return int(self._index.f[self.types if self._few is None else self._few].sum())
 
     @property
     def scan_cost(self) -> float:
-        return SCAN_COST * len(self._index.band) if self.listed is None else 0
+        return SCAN_COST * len(self._index.band) if self._posted is None else 0
 
     @property
     def cost(self) -> float:
-        return self.scan_cost + (self.candidates if self.listed is None else len(self.listed))
-
-    @cached_property
-    def listed(self) -> Ints | None:
-        """All the positions, if the index lists them for every lemma concerned."""
-        index = self._index
-        if self._count > FEW_TYPES:
-            return None
-        lemmas = np.unique(
-            np.searchsorted(index.lemma_starts, np.flatnonzero(self.types).astype(np.int32), "right") - 1
-        )
-        starts = index.posting_starts[lemmas]
-        lengths = index.posting_starts[lemmas + 1] - starts
-        if not lengths.all():
-            return None
-        return self.keep(np.sort(index.postings[columns.runs(starts, lengths)]).astype(np.int64))
+        return self.scan_cost + (self.candidates if self._posted is None else self.f)
 
     def find(self, start: int, end: int) -> Ints:
-        if self.listed is not None:
-            return self.listed[slice(*np.searchsorted(self.listed, (start, end)))]
-        found = [self._scan(at, min(at + BLOCK, end)) for at in range(start, end, BLOCK)]
-        positions = np.concatenate(found) if found else np.zeros(0, np.int64)
-        return positions if self._whole_bands else positions[self.types.take(self._index.types_at(positions))]
+        if self._posted is None:
+            found = [
+                self._in_bands(self._index.band[at : min(at + BLOCK, end)]) + at for at in range(start, end, BLOCK)
+            ]
+            return self._checked(np.concatenate([*found, _NONE]))
+        found = [positions for posted in self._posted for positions in self._in_blocks(*posted, start, end)]
+        positions = tally(self._checked(np.concatenate([*found, _NONE])))[0]
+        return positions[slice(*np.searchsorted(positions, (start, end)))]
+
+    @cached_property
+    def _few(self) -> Ints | None:
+        """The types, if they are few."""
+        return np.flatnonzero(self.types).astype(np.int32) if self._count <= FEW_TYPES else None
+
+    @cached_property
+    def _posted(self) -> list[tuple[int, Ints]] | None:
+        """The block shift and the blocks of each lemma concerned, if they are few and all have postings."""
+        if self._few is None:
+            return None
+        index = self._index
+        lemmas = tally(np.searchsorted(index.lemma_starts, self._few, "right") - 1)[0]
+        if len(lemmas) > FEW_LEMMAS or (index.block_shifts[lemmas] < 0).any():
+            return None
+        return [(int(index.block_shifts[lemma]), blocks_of(index, lemma)) for lemma in lemmas.tolist()]
+
+    def _in_blocks(self, shift: int, blocks: Ints, start: int, end: int) -> Iterator[Ints]:
+        band = self._index.band
+        whole = len(band) >> shift << shift  # the last block is short
+        if end > whole and blocks[-1] << shift == whole:
+            yield self._in_bands(band[whole:]) + whole
+        blocks = blocks[slice(*np.searchsorted(blocks, (start >> shift, (min(end, whole) - 1 >> shift) + 1)))]
+        places = self._in_bands(band[:whole].reshape(-1, 1 << shift).take(blocks, axis=0).ravel())
+        yield blocks.take(places >> shift) << shift | places & (1 << shift) - 1
+
+    def _checked(self, positions: Ints, offset: int = 0) -> Ints:
+        """Of positions that have a token of the right bands."""
+        if self._whole_bands:
+            return positions
+        return positions.compress(self.types.take(self._index.types_at(positions + offset)))
 
     def keep(self, positions: Ints, offset: int = 0) -> Ints:
         """Those positions that have such a token this far after them."""
-        positions = positions.compress(self._bands.take(self._index.bands_at(positions + offset)))
-        return (
-            positions
-            if self._whole_bands
-            else positions.compress(self.types.take(self._index.types_at(positions + offset)))
-        )
+        return self._checked(positions.compress(self._bands.take(self._index.bands_at(positions + offset))), offset)
 
     @cached_property
     def _ranges(self) -> list[list[int]]:
         return np.flatnonzero(np.diff(self._bands, prepend=False, append=False)).reshape(-1, 2).tolist()
 
-    def _scan(self, start: int, end: int) -> Ints:
-        block = self._index.band[start:end]
+    def _in_bands(self, block: Array) -> Ints:
         if len(self._ranges) > FEW_RANGES:
             found = self._bands.take(block)
         else:
@@ -80,6 +97,4 @@ class Finder:
             )
             for other in others:
                 found |= other
-        positions = found.nonzero()[0]
-        positions += start
-        return positions
+        return found.nonzero()[0]

@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpusdb.columns import Ints, Mask, runs
 from corpusdb.index.layout import Index
 from corpusdb.patterns.tree import Place
+
+LEFT, RIGHT, IN_HIT = 1, 2, 4
 
 
 class Hits(NamedTuple):
@@ -46,27 +49,28 @@ class Hits(NamedTuple):
 
 
 class Windows(NamedTuple):
-    """The tokens around hits, each once, clipped at the sentence and without the hits themselves."""
+    """The tokens in and around hits, each once, clipped at the sentence. One between two hits is on both sides."""
 
     positions: Ints
-    is_left: Mask  # of some hit; a token between two hits is on both sides
-    is_right: Mask
-    in_hits: Ints
+    marks: NDArray[np.uint8]  # sums of LEFT, RIGHT and IN_HIT
 
     @classmethod
     def around(cls, index: Index, hits: Hits, left: int, right: int) -> "Windows":
         firsts, lasts = reach(index, hits.starts, -left), reach(index, hits.ends - 1, right)
-        positions = Hits(firsts, lasts + 1).positions()
-        order = np.argsort(hits.ends, kind="stable")
+        starts, ends = Hits(firsts, lasts + 1).covered()
+        positions = runs(starts, ends - starts)
+        shift = np.cumsum(ends - starts) - ends  # from a position in a hit's window to its index in `positions`
+        marks = np.zeros(len(positions), np.uint8)
+        for mark, start, end in ((LEFT, firsts, hits.starts), (RIGHT, hits.ends, lasts + 1), (IN_HIT, *hits)):
+            marks[_within(start + shift, end + shift, len(positions))] |= mark
+        return cls(positions, marks)
 
-        def covered_by(starts: Ints, ends: Ints) -> Mask:
-            marks = np.zeros(len(positions), np.bool_)
-            marks[Hits(np.searchsorted(positions, starts), np.searchsorted(positions, ends)).positions()] = True
-            return marks
 
-        inside = covered_by(*hits)
-        sides = covered_by(firsts, hits.starts), covered_by(hits.ends[order], lasts[order] + 1)
-        return cls(positions[~inside], sides[0][~inside], sides[1][~inside], positions[inside])
+def _within(starts: Ints, ends: Ints, size: int) -> Ints | Mask:
+    """The indexes in any of these spans, in memory that does not grow with their overlap."""
+    if (ends - starts).sum() <= 2 * size:
+        return runs(starts, ends - starts)
+    return np.cumsum(np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1))[:-1] > 0
 
 
 def reach(index: Index, positions: Ints, steps: int) -> Ints:

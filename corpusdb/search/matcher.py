@@ -24,13 +24,13 @@ from corpusdb.patterns.tree import (
 )
 from corpusdb.search.automaton import Automaton
 from corpusdb.search.finder import Finder
-from corpusdb.search.hits import Hits, Windows, reach
+from corpusdb.search.hits import IN_HIT, Hits, Windows, reach
 from corpusdb.search.masks import Attributes
 from corpusdb.search.scope import CORES, Range, Scope, in_parallel
 
 T = TypeVar("T")
-CANDIDATES_A_PART = 300_000  # bounds the memory that a thread works in
-WORTH_THREADS = 60_000
+CANDIDATES_A_PART = 150_000  # bounds the memory that a thread works in
+WORTH_THREADS = 25_000
 USUAL_SENTENCE = 20
 
 
@@ -146,4 +146,4 @@ class Matcher:
                 return ((a == b) | (a == 0) | (b == 0)) == agrees
             case Near(_, left, right):
                 around = Windows.around(self._index, self._nodes[test].find(part), left, right)
-                return np.isin(hits.starts, around.positions, assume_unique=True)
+                return np.isin(hits.starts, around.positions[around.marks < IN_HIT], assume_unique=True)

@@ -61,7 +61,10 @@ def test_a_mistake_gets_a_message(cli, example_path, tmp_path, arguments, messag
 
 
 def test_reading_imports_nothing_slow(example_path):
-    script = "import sys, corpusdb.cli; c = corpusdb.open(sys.argv[1]); c.bigrams('без NOUN'); c.profile('без ?'); c.kwic('\"д.*\"'); c.freq('_'); c.sketch('рука'); c.collocates('в'); print(*sys.modules)"
+    script = """import sys, corpusdb.cli
+c = corpusdb.open(sys.argv[1])
+c.bigrams("без NOUN"), c.profile("без ?"), c.kwic('"д.*"'), c.freq("_"), c.sketch("рука"), c.collocates("в")
+print(*sys.modules)"""
     modules = subprocess.check_output([sys.executable, "-c", script, example_path], text=True).split()
     assert "duckdb" in modules
     assert not {"numba", "sqlalchemy", "alembic", "pymorphy3", "pandas"} & set(modules)

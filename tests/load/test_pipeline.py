@@ -102,7 +102,7 @@ def test_a_renamed_file_keeps_its_text_when_its_name_is_reused(tmp_path):
 
 def test_what_a_killed_run_left_is_cleared_away(tmp_path, example_path):
     path = shutil.copy(example_path, tmp_path / "a.duckdb")
-    dying = "import duckdb, os, sys; held = duckdb.connect(sys.argv[1]); held.execute('CREATE TABLE old (x INT)'); os._exit(0)"
+    dying = "import duckdb, os, sys; c = duckdb.connect(sys.argv[1]); c.sql('CREATE TABLE t (x INT)'); os._exit(0)"
     with subprocess.Popen([sys.executable, "-c", dying, path]) as process:
         process.wait()
     path.rename(tmp_path / f".a.duckdb.draft{process.pid}")

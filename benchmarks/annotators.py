@@ -1,6 +1,6 @@
 """The annotators that ingest is compared with. Each runs in a process for each core, and stores nothing.
 
-python -m benchmarks.peers razdel|natasha FOLDER [CHARACTERS]   prints the tokens read and the seconds taken
+python -m benchmarks.annotators razdel|natasha FOLDER [CHARACTERS]   prints the tokens read and the seconds taken
 """
 
 import os

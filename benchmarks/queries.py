@@ -1,0 +1,79 @@
+"""Pattern queries beside CQP, Manatee and Conc: six fixed ones, and thirty drawn across frequency bands."""
+
+import hashlib
+from functools import partial
+from itertools import pairwise, product
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import corpusdb
+from benchmarks.engines import GAP, PEERS, Ours
+from benchmarks.timing import milliseconds, show
+
+FIXED = [
+    ("group", '[pos="ADP"] [pos="NOUN"]'), ("collocates", '[lemma="рука"]'), ("collocates", '[lemma="паром"]'),
+    ("lines", '[lemma="рука"]'), ("count", '[pos="ADJ"] [lemma="человек"]'),
+    ("count", f'[pos="ADP"] {GAP}[pos="NOUN"]'),
+]  # fmt: skip
+SHAPES = [
+    ("lines", "WORD"), ("collocates", "WORD"), ("count", '[pos="ADJ"] WORD'), ("count", f'WORD {GAP}[pos="NOUN"]'),
+    ("group", 'WORD [pos="NOUN"]'), ("group", '[pos="VERB"] WORD'),
+]  # fmt: skip
+BANDS = (0.3, 3, 30, 300, 3000, 1e6)  # per million words
+SLOW_PEER, OUR_FLOOR = 20, 10  # ms: over the first we should take half its time, and otherwise under the second
+
+
+def run(database: Path, seed: int) -> None:
+    with corpusdb.open(database) as corpus:
+        vertical = _vertical(corpus)
+        engines: list[Any] = [Ours(corpus)]
+        engines += [peer(vertical, vertical.with_suffix("." + peer.name)) for peer in PEERS if peer.installed]
+        rows = [_compare(engines, kind, query) for kind, query in FIXED + _drawn(corpus, Random(seed))]
+    show(f"Queries on {database.stem}, ms: {sum(row['met'] for row in rows)} of {len(rows)} meet the target", rows)
+    print("".join(f"Not installed: {peer.name}\n" for peer in PEERS if not peer.installed), end="")
+
+
+def _compare(engines: list[Any], kind: str, query: str) -> dict[str, Any]:
+    calls = {engine.name: partial(getattr(engine, kind), query) for engine in engines if hasattr(engine, kind)}
+    hits = {name: call() for name, call in calls.items()}
+    times = {name: milliseconds(call) for name, call in calls.items()}
+    ours, *theirs = times.values()
+    best = min(theirs, default=None)
+    return {
+        "kind": kind,
+        "query": query,
+        "hits": engines[0].count(query),
+        **{engine.name: times.get(engine.name) for engine in engines},
+        "best peer / ours": best and best / ours,
+        "met": ours <= best / 2 if best and best > SLOW_PEER else ours < OUR_FLOOR,
+        "other counts": ", ".join(f"{name} {count}" for name, count in hits.items() if count != hits["corpusdb"]),
+    }
+
+
+def _drawn(corpus: corpusdb.Corpus, random: Random) -> list[tuple[str, str]]:
+    lemmas = "SELECT lemma FROM lemma_frequencies WHERE lemma ~ '[а-я]+' GROUP BY lemma HAVING sum(ipm) BETWEEN ? AND ?"
+    bands = [corpus.sql(f"{lemmas} ORDER BY lemma", band)["lemma"] for band in pairwise(BANDS)]
+    return [
+        (kind, shape.replace("WORD", f'[lemma="{random.choice(band)}"]'))
+        for band, (kind, shape) in product(bands, SHAPES)
+    ]
+
+
+def _vertical(corpus: corpusdb.Corpus) -> Path:
+    """Our tokens, for the peers to index. Its name changes with them, so that no peer's index is stale."""
+    state = corpus.sql("SELECT count(*), sum(f * hash(form, lemma, pos)::HUGEINT) FROM stored_analyses").to_text()
+    path = corpus.path.with_name(f"{corpus.path.stem}-{hashlib.sha256(state.encode()).hexdigest()[:8]}.vert")
+    if not path.exists():
+        with path.with_suffix(".part").open("w", encoding="utf-8") as out:
+            for first in range(0, len(corpus.sql("FROM documents")), 100):
+                sentences = corpus.sql(_SENTENCES, [first, first + 100])["lines"]
+                out.writelines(f"<s>\n{lines}</s>\n" for lines in sentences)
+        path.with_suffix(".part").rename(path)
+    return path
+
+
+_SENTENCES = r"""
+SELECT string_agg(translate(concat_ws(e'\t', form, lemma, pos), '< ', '‹_') || e'\n', '' ORDER BY position) AS lines
+FROM tokens WHERE document_id > ? AND document_id <= ? GROUP BY sentence_id ORDER BY sentence_id
+"""

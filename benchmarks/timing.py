@@ -1,0 +1,56 @@
+"""Timing calls and whole processes."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+import pyarrow as pa
+
+from corpusdb import Table
+
+CORPUSDB = str(Path(sys.executable).with_name("corpusdb"))
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_bytes: int
+    output: str
+
+
+def milliseconds(call: Callable[[], Any], runs: int = 7) -> float:
+    """The median, after one run that is not counted. Slow calls get three runs."""
+    call()
+    times: list[float] = []
+    while len(times) < runs and (len(times) < 3 or sum(times) < 1):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return 1000 * statistics.median(times)
+
+
+def command_seconds(*arguments: object) -> float:
+    command = [CORPUSDB, *map(str, arguments)]
+    return milliseconds(lambda: subprocess.run(command, check=True, capture_output=True)) / 1000
+
+
+def watch(*command: object) -> Run:
+    """Run a process, sampling the memory of it and its children together."""
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+            time.sleep(0.05)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+        return Run(time.perf_counter() - start, peak, process.stdout.read())
+
+
+def show(title: str, rows: list[dict[str, Any]]) -> None:
+    print(f"\n## {title}\n\n{Table(pa.Table.from_pylist(rows)).to_text('md')}", end="", flush=True)

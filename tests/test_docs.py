@@ -1,0 +1,46 @@
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+import typer.main
+from typer.testing import CliRunner
+
+from corpusdb.cli import app
+from corpusdb.patterns.parser import parse
+from corpusdb.query.recipes import all_recipes
+from corpusdb.store.views import measures, public_views
+
+ROOT = Path(__file__).parent.parent
+DOCS = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))))
+
+
+def test_everything_public_is_documented():
+    names = [*typer.main.get_command(app).commands, *public_views(), *measures(), *all_recipes()]
+    assert [name for name in names if not re.search(f"`{name}[` ]", DOCS)] == []
+
+
+@pytest.mark.parametrize("command", re.findall(r"^    corpusdb (\w+ demo\.duckdb.*)", DOCS, re.MULTILINE))
+def test_commands_in_the_docs_run(command, example_path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    shutil.copy(example_path, "demo.duckdb")
+    result = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
+    assert result.exit_code == 0
+    assert result.output
+    assert "No rows" not in result.output
+
+
+def test_python_in_the_docs_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", "examples")
+    for code in re.findall(r"```python\n(.*?)```", DOCS, re.DOTALL):
+        exec(code, {})
+    assert "без оглядки" in capsys.readouterr().out
+
+
+def test_patterns_in_the_docs_parse():
+    page = (ROOT / "docs/patterns.md").read_text(encoding="utf-8")
+    patterns = re.findall(r"^\| `(.*?)`[, ]", page, re.MULTILINE)
+    assert len([parse(pattern.replace("\\|", "|")) for pattern in patterns]) > 15
