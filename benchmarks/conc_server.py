@@ -40,7 +40,6 @@ def serve(vertical: Path, folder: Path) -> None:
         if not (folder / "ready").exists():
             index(vertical, folder)
         conc = Conc(Corpus().load(str(folder / "c.corpus")))
-    print("ready", flush=True)
     for kind, lemma in map(json.loads, sys.stdin):
         if kind == "lines":
             hits = conc.concordance(lemma, context_length=5, page_size=50, ignore_punctuation=False)

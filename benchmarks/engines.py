@@ -132,7 +132,6 @@ class Conc:
             folder,
         ]
         self._process: Any = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        self._process.stdout.readline()
 
     def lines(self, query: str) -> int:
         return self._ask("lines", query)

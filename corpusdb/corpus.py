@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -152,7 +153,7 @@ class Corpus:
         pattern: str,
         where: str | None = None,
         *,
-        top: int = 50,
+        top: int | None = None,
         page: int = 1,
         sort: str = "corpus",
         sample: int | None = None,
@@ -161,6 +162,7 @@ class Corpus:
         metadata: str | Sequence[str] = (),
     ) -> Table:
         """A page of concordance lines; its `total` counts all the hits. `kwic(*table.lines(0))` gives a row's lines."""
+        top = (0 if sample else 50) if top is None else top
         return concordance.kwic(
             self._engine, pattern, where=where, top=top, page=page, sort=sort, sample=sample, seed=seed,
             context=context, metadata=_names(metadata),
@@ -219,7 +221,7 @@ class Corpus:
         self,
         where: str | None = None,
         *,
-        reference: "Corpus | None" = None,
+        reference: "Corpus | PathLike | None" = None,
         reference_where: str | None = None,
         by: str = "simple_maths",
         top: int = 100,
@@ -228,11 +230,11 @@ class Corpus:
         min_freq: int = 1,
     ) -> Table:
         """The words typical of a subcorpus against the rest of the corpus, another subcorpus, or another corpus."""
-        other = (reference or self)._engine
-        focus = self._engine.scope(where)
-        against = other.scope(reference_where) if reference or reference_where is not None else focus.rest()
-        sides = keywords.Side(self._engine, focus), keywords.Side(other, against)
-        return keywords.keywords(*sides, where, by, top, unit, pos, min_freq)
+        with Corpus(reference) if isinstance(reference, PathLike) else nullcontext(reference or self) as other:
+            focus = self._engine.scope(where)
+            against = other._engine.scope(reference_where) if reference or reference_where is not None else focus.rest()
+            sides = keywords.Side(self._engine, focus), keywords.Side(other._engine, against)
+            return keywords.keywords(*sides, where, by, top, unit, pos, min_freq)
 
 
 def _path(path: PathLike) -> Path:

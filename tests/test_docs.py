@@ -41,6 +41,6 @@ def test_python_in_the_docs_runs(tmp_path, monkeypatch, capsys):
 
 
 def test_patterns_in_the_docs_parse():
-    page = (ROOT / "docs/patterns.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/patterns.md").read_text(encoding="utf-8").partition("## Coming from")[0]
     patterns = re.findall(r"^\| `(.*?)`[, ]", page, re.MULTILINE)
     assert len([parse(pattern.replace("\\|", "|")) for pattern in patterns]) > 15

@@ -35,7 +35,10 @@ def _ranking(
     path: CorpusPath,
     lines: Annotated[
         str | None,
-        typer.Option(metavar="ROW", help="Show the lines behind a row instead: its number, or a word in it."),
+        typer.Option(
+            metavar="ROW",
+            help="Show a row's lines instead: give its number, or a word in it (=12 for the word 12).",
+        ),
     ] = None,
 ) -> None:
     """The parameters of every command that ranks hits."""
@@ -105,7 +108,8 @@ def gives_ranking(command: Callable[..., Table]) -> Callable[..., None]:
                 )
             if lines is None:
                 return table
-            found = table.lines(int(lines) - 1 if lines.isdecimal() and int(lines) else lines)
+            is_number = lines.isdecimal() and 0 < int(lines) <= len(table)
+            found = table.lines(int(lines) - 1 if is_number else lines.removeprefix("="))
             say(
                 f"The lines of {shlex.quote(found.pattern)}"
                 + (f" --where {shlex.quote(found.where)}" if found.where else "")

@@ -71,7 +71,7 @@ def kwic(
     path: CorpusPath,
     pattern: Pattern,
     count: Annotated[bool, typer.Option("--count", help="Give only the number of hits.")] = False,
-    top: Annotated[int, typer.Option(min=0, help="Lines on a page; 0 for all.")] = 50,
+    top: Annotated[int | None, typer.Option(min=0, help="Lines on a page: 50, or the whole sample; 0 for all.")] = None,
     page: Annotated[int, typer.Option(min=1)] = 1,
     sort: Annotated[str, typer.Option(help="corpus, left, right or match.")] = "corpus",
     sample: Annotated[int | None, typer.Option(min=1, help="Draw this many hits at random.")] = None,

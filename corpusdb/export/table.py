@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import StringIO
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -87,7 +88,9 @@ class Table:
         if not self._lines:
             raise CorpusError("This table's rows do not count hits, so they have no lines.")
         if isinstance(row, str):
-            found = next((cells for cells in self if row in cells.values() or normalise(row) in cells.values()), None)
+            whole = (cells for cells in self if {row, normalise(row)} & set(map(str, _names(cells))))
+            within = (cells for cells in self if any(row in str(cell).split() for cell in _names(cells)))
+            found = next(chain(whole, within), None)
         else:
             found = self[row] if -len(self) <= row < len(self) else None
         if found is None:
@@ -121,6 +124,12 @@ class Table:
     def _for(self, format: str) -> formats.Parts:
         brief = self._brief and formats.get(format).brief
         return {"": self._data.select(list(self._brief or ())) if brief else self._data}
+
+
+def _names(row: dict[str, Any]) -> Iterator[Any]:
+    """The cells that say what a row counts, which come before its counts."""
+    names = takewhile(lambda name: name != "f" or "section" in row, row)
+    return (row[name] for name in names if name != "rank" and ("section" not in row or isinstance(row[name], str)))
 
 
 class Report(Table):

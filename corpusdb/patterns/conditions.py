@@ -12,19 +12,26 @@ Values = Mapping[str, Collection[str]]  # of pos and of each category
 
 USUAL_VALUES: Values = {"pos": PARTS_OF_SPEECH} | {category: values for category, (_, values) in FEATURES.items()}
 ATTRIBUTES = {
-    "word": "form", "form": "form", "lemma": "lemma", "text": "text", "pos": "pos", "upos": "pos", "case": "gram_case",
+    "word": "form", "lc": "form", "form": "form",
+    "lemma": "lemma", "text": "text", "pos": "pos", "upos": "pos", "case": "gram_case",
     "verbform": "verb_form", **{category: category for category in CATEGORIES},
 }  # fmt: skip
 
 _SPECIAL = re.compile(r"[.*+?|()\[\]{}^$\\]")
 _ESCAPE = re.compile(r"\\[pP](?:\{[^}]*\}|.)|\\x\{?\w\w+\}?|\\.|\(\?\w+[):]", re.DOTALL)
 _IN_CLASS_OR_NOT = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]")
+_CAPITALS, _SMALL_LETTERS = (
+    re.compile(r"А-Я|A-Z|\\p\{Lu\}"),
+    re.compile(r"\[[^\]]*(?:а-[яё]|a-z)[^\]]*(?:А-Я|A-Z)|(?:А-Я|A-Z)[^\]]*(?:а-[яё]|a-z)"),
+)
 _WORD_CHARACTERS = r"\pL\pN_"
 
 
 def attribute(name: str) -> str:
     if name.lower() not in ATTRIBUTES:
-        raise unknown("attribute", name, ATTRIBUTES)
+        if name.lower() == "tag":
+            raise CorpusError('There is no attribute tag. Write its parts: [pos="NOUN" & case="Gen"], or NOUN.Gen.')
+        raise unknown("attribute", str(name), ATTRIBUTES)
     return ATTRIBUTES[name.lower()]
 
 
@@ -54,7 +61,11 @@ def short(text: str, values: Values) -> tuple[Condition, str | None]:
 
 def quoted(text: str, values: Values) -> Condition:
     """A form in quotes. It is a regular expression only where it can be nothing else: "рук.*", but not "г."."""
-    is_regex = len(text) > 1 and re.search(r"[*+|\[\\{]|[\w)]\?", text)
+    is_regex = (
+        len(text) > 1
+        and re.search(r"[*+|\[\\{]|\w\.*\?|\)\?|\w\.\w", text)
+        and not re.fullmatch(r"[\d.]+|[\w.]+\.[a-z]+", text)
+    )
     return compare("form", text, values) if is_regex else literal("form", text, values)
 
 
@@ -65,6 +76,10 @@ def compare(column: str, regex: str, values: Values) -> Condition:
         equal = tuple(literal(column, re.sub(r"\\(\W)", r"\1", choice), values) for choice in choices)
         return equal[0] if len(equal) == 1 else AnyOf(equal)
     if column in ("form", "lemma"):
+        if _CAPITALS.search(regex) and not _SMALL_LETTERS.search(regex):
+            raise CorpusError(
+                f'Every {column} is in lower case. For capitals, use the token as written: [text="{regex}"].'
+            )
         letters, escapes = _ESCAPE.split(regex), [*_ESCAPE.findall(regex), ""]
         regex = "".join(_normalise_letters(part) + escape for part, escape in zip(letters, escapes, strict=True))
     return Matches(column, _IN_CLASS_OR_NOT.sub(_with_all_alphabets, regex))
@@ -100,11 +115,18 @@ def _value(name: str, values: Values) -> Condition:
 
 def _normalise_letters(part: str) -> str:
     """A last letter that the expression goes on from is no word's end, so a hard sign there stays."""
+    part = re.sub("(?<=[аА]-)[ёЁ]", "я", part)  # as a range's end, ё comes after я
     return re.sub(r"[^\W\d_][\w\u0300-\u036f]*", lambda run: normalise(run[0] + "0")[:-1], part)
 
 
 def _with_all_alphabets(match: re.Match[str]) -> str:
     """In DuckDB's expressions \\w knows only Latin letters."""
+    if without := re.fullmatch(r"\[\^(?=.*\\W)(?:\\W|\\d|_)+\]", match[0]):
+        return "[\\pL" + "\\pN" * ("d" not in without[0]) + "_" * ("_" not in without[0]) + "]"
+    if match[0] in (r"\b", r"\B") or (match[0].startswith("[") and r"\W" in match[0]):
+        raise CorpusError(
+            f"{match[0]} knows only Latin letters. An expression matches a whole token; \\pL is any letter."
+        )
     if match[0].startswith("["):
         return re.sub(r"\\.", lambda escape: _WORD_CHARACTERS if escape[0] == r"\w" else escape[0], match[0])
     return {r"\w": f"[{_WORD_CHARACTERS}]", r"\W": f"[^{_WORD_CHARACTERS}]"}.get(match[0], match[0])

@@ -33,6 +33,7 @@ from corpusdb.patterns.tree import (
     Requirement,
     Series,
     Token,
+    length_range,
     tokens_of,
 )
 
@@ -41,6 +42,7 @@ LONGEST_PATTERN, DEEPEST_NESTING, MOST_REPEATS = 20_000, 30, 1000
 _EXPECTED = {
     "SHORT": "a word", "STRING": "a value in double quotes", "LSQB": "[", "RSQB": "]", "RPAR": ")",
     "NAME": "an attribute such as lemma", "OPERATOR": "= or !=", "AMPERSAND": "&", "_END_TAG": "/>",
+    "COMMA": "a comma", "NUMBER": "a number",
 }  # fmt: skip
 
 
@@ -55,7 +57,7 @@ def parse(text: str, values: Values = USUAL_VALUES) -> Pattern:
         expected = " or ".join(name for terminal, name in _EXPECTED.items() if terminal in allowed)
         place = len(text.rstrip()) if ended else error.pos_in_stream or 0
         found = "The pattern ends too soon" if ended else f"Unexpected {text[place]!r} in the pattern"
-        raise _pointing(text, place, f"{found}; expected {expected or 'its end'}.") from None
+        raise _pointing(text, place, f"{found}; expected {expected or 'a word, or punctuation in quotes'}.") from None
     return _Builder(text, values).pattern(tree)
 
 
@@ -78,6 +80,7 @@ class _Builder:
     def __init__(self, text: str, values: Values) -> None:
         self._text, self._values = text, values
         self._lemmas: list[str] = []
+        self._labels: list[lark.Token] = []
 
     def pattern(self, tree: Any, depth: int = 0) -> Pattern:
         body, *clauses = tree.children
@@ -88,7 +91,10 @@ class _Builder:
         slots = sum(token.is_slot for token in tokens_of(node))
         if slots > 1 or slots > sum(isinstance(part, Token) and part.is_slot for part in parts):
             raise CorpusError("A pattern takes one slot, outside any repetition or choice. Keep one ? or @.")
-        return Pattern(self._text, parts, All(within) if within else None, filters, tuple(self._lemmas))
+        pattern = Pattern(self._text, parts, All(within) if within else None, filters, tuple(self._lemmas))
+        if not depth:
+            self._check_labels(pattern)
+        return pattern
 
     def _node(self, tree: Any, depth: int) -> Node:
         _check_depth(depth)
@@ -104,8 +110,7 @@ class _Builder:
                 parts = tuple(part for node in nodes for part in (node.parts if isinstance(node, Series) else (node,)))
                 return parts[0] if len(parts) == 1 else Series(parts)
             case "repeated":
-                part = self._node(children[0], depth)
-                return self._repeat(part, children[1]) if len(children) > 1 else part
+                return self._repeated(children, depth)
             case "open_slot":
                 return Token(ANY_WORD, is_slot=True)
             case "slot":
@@ -120,6 +125,33 @@ class _Builder:
             condition, lemma = conditions.short(str(children[0]), self._values)
         self._lemmas += [lemma] if lemma else []
         return Token(condition)
+
+    def _repeated(self, children: list[Any], depth: int) -> Node:
+        label = children.pop(0) if isinstance(children[0], lark.Token) else None
+        atom, *quantifier = children
+        if label:
+            self._labels.append(label)
+        if quantifier and atom.data == "short" and atom.children[0].endswith("."):
+            raise _pointing(self._text, atom.children[0].start_pos, 'Put a regular expression in quotes: "рук.*".')
+        part = self._node(atom, depth)
+        part = self._repeat(part, quantifier[0]) if quantifier else part
+        return replace(part, label=int(label[:-1])) if label and isinstance(part, Token) else part
+
+    def _check_labels(self, pattern: Pattern) -> None:
+        """Filters go by places, so Sketch Engine's labels are accepted where they say the same."""
+        placed = {
+            part.label
+            for i, part in enumerate(pattern.parts)
+            if isinstance(part, Token)
+            and part.label
+            and length_range(Series(pattern.parts[:i])) == (part.label - 1,) * 2
+        }
+        for label in self._labels:
+            if int(label[:-1]) not in placed:
+                message = (
+                    "Drop the labels, and name tokens by place: 1 is a hit's first, 2 its second, and -1 its last."
+                )
+                raise _pointing(self._text, label.start_pos or 0, message)
 
     def _repeat(self, part: Node, quantifier: lark.Token) -> Node:
         bounds = {"?": "0,1", "*": "0,", "+": "1,"}.get(quantifier, quantifier.strip("{}")).replace(" ", "").split(",")
@@ -161,6 +193,8 @@ class _Builder:
                 condition = (conditions.literal if operator.endswith("==") else conditions.compare)(
                     column, value, values
                 )
+        if of_token and operator == "=" and isinstance(condition, Equals) and column == "lemma" and condition.value:
+            self._lemmas.append(condition.value)
         return Not(condition) if operator[0] == "!" else condition
 
     def _filter(self, tree: Any, depth: int) -> Filter:

@@ -1,7 +1,7 @@
 """A parsed pattern."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from corpusdb.errors import CorpusError
 
@@ -57,6 +57,7 @@ ANY_WORD = Not(AnyOf((Equals("pos", "PUNCT"), Equals("pos", "SYM"))))
 class Token:
     condition: Condition
     is_slot: bool = False
+    label: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ Filter = Requirement | Agreement | Near
 
 @dataclass(frozen=True)
 class Pattern:
-    """`lemmas` are the words given in the short form, which a corpus may want to comment on."""
+    """`lemmas` are the lemmas that it asks for, which a corpus may want to comment on."""
 
     text: str
     parts: tuple[Node, ...]

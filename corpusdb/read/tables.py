@@ -17,9 +17,11 @@ from corpusdb.read.decoding import read_blocks
 Row = tuple[int, list[Any]]  # its line, and its cells: stripped text or a workbook's own values, with None for empty
 
 MOST_COLUMNS = 1000
-_MISSING = {"na", "n/a", "#n/a", "#н/д", "null", "nan", "-", "–", "—", "?"}
+_MISSING = {"na", "n/a", "#n/a", "#н/д", "#div/0!", "#дел/0!", "#value!", "#знач!", "null", "nan", "-", "–", "—", "?"}
 _TRUTH = {"true": True, "false": False, "истина": True, "ложь": False}
-_NUMBER = re.compile(r"[-−+]?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:\s\d{3}){1,4})(?:[.,]\d+)?")
+_NUMBER = re.compile(r"[-−+]?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:\s\d{3}){1,4})(?:[.,]\d+)?(?:E[-+]\d\d)?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}(?:(?:\1\d{3})+|(?:\1\d{3})*(?!\1)[.,]\d+)")  # 1,234.5 or 1.234.567
+_BLANKS = re.compile(r"[\s\x00-\x1f]+")  # a no-break space would keep a document out of its author's subcorpus
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _DATE = re.compile(r"(\d{4}|\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d?)(?:[ T]0?0:00(?::00)?)?")
 
@@ -59,7 +61,7 @@ def _delimited(path: Path) -> list[list[Row]]:
 
 def _clean(cell: Any) -> Any:
     if isinstance(cell, str):
-        return unicodedata.normalize("NFC", cell).strip() or None
+        return _BLANKS.sub(" ", unicodedata.normalize("NFC", cell)).strip() or None
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date()
     return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
@@ -77,14 +79,17 @@ def typed(cells: Sequence[Any], where: str) -> list[Any]:
 
 
 def _numbers(texts: set[str], where: str) -> dict[str, Any] | None:
-    if not all(map(_NUMBER.fullmatch, texts)):
+    grouped = {text: text.replace(found[1], "") for text in texts if (found := _GROUPED.fullmatch(text))}
+    if not all(map(_NUMBER.fullmatch, texts - grouped.keys())):
         return None
-    with_comma = sorted(text for text in texts if "," in text)
+    with_comma = sorted(text for text in texts - grouped.keys() if "," in text)
     if with_comma and all(map(_THOUSANDS.fullmatch, with_comma)):
         raise CorpusError(
             f"{where}: {with_comma[0]} may be a fraction or thousands. Write it with a dot, or with no comma."
         )
-    numbers = {text: float("".join(text.split()).replace(",", ".").replace("−", "-")) for text in texts}
+    numbers = {
+        text: float("".join(grouped.get(text, text).split()).replace(",", ".").replace("−", "-")) for text in texts
+    }
     return (
         {text: int(number) for text, number in numbers.items()}
         if all(map(float.is_integer, numbers.values()))

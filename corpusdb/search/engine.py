@@ -1,6 +1,8 @@
 """An open corpus as the analyses see it: patterns in, hits out."""
 
+import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
@@ -88,9 +90,25 @@ class Engine:
         if sql not in self._scopes:
             ids = columns.to_numpy(self.database.documents_where(sql)["document_id"])
             if not len(ids):
-                raise CorpusError(
-                    f"No document has {' '.join(sql.split())}. See them: corpusdb sql DB 'FROM documents'"
-                )
+                raise self._no_document(" and ".join(filter(None, conditions)))
             self._scopes = dict(list(self._scopes.items())[-REMEMBERED_SCOPES:])
             self._scopes[sql] = Scope(self.index, np.isin(self.index.document_ids, ids))
         return self._scopes[sql]
+
+    def _no_document(self, condition: str) -> CorpusError:
+        named = [name for name in self.documents.column_names if name in condition.lower()]
+        values = sorted(
+            {value for name in named for value in self.documents[name].to_pylist() if isinstance(value, str)}
+        )
+        near = [
+            found
+            for word in re.findall("'([^']+)'", condition)
+            if word not in values
+            for found in [value for value in values if word.lower() in value.lower()] or get_close_matches(word, values)
+        ]
+        hint = (
+            f"Did you mean {' or '.join(map(repr, near[:3]))}?"
+            if near
+            else "See them: corpusdb sql DB 'FROM documents'"
+        )
+        return CorpusError(f"No document has {condition}. {hint}")

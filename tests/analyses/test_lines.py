@@ -28,3 +28,8 @@ def test_awkward_words(load):
     table = corpus.freq("[]", by="text")
     assert [len(corpus.kwic(*table.lines(row))) for row in range(len(table))] == table["f"]
     assert corpus.kwic(*table.lines("сказал"))["match"] == ["сказал"]
+
+
+def test_a_row_is_found_by_any_word_of_its_name(known):
+    assert known.corpus.freq("_", by="year").lines("1882").where == "\"year\" = '1882'"
+    assert known.corpus.profile("в ?").lines("Gen").pattern.endswith('gram_case=="Gen"')

@@ -18,6 +18,10 @@ from corpusdb.patterns.parser import parse
     ('? "внимание" на', '@_ "внимание" на'),
     ("(рука | нога)", '[lemma="рука|нога"]'),
     ("[]? из-за", '[]{0,1} [lemma="из-за"]'),
+    ("ADJ? дом", '[pos="ADJ"]{0,1} [lemma="дом"];'),
+    ('"рук.?" "р.ка" "3.14"', r'[lc="рук.?"] [word="р.ка"%cd] [word="3\.14"]'),
+    ("ADJ NOUN", '1:[pos="ADJ"] 2:[pos="NOUN"]'),
+    (r'[word="[^\W\d_]+[а-ё]"]', r'[word="[\pL]+[а-я]"]'),
     ("ADJ+ (_ _)*", "ADJ{1,} (_{2}){0,}"),
     ('дом within author="Гоголь"', 'дом within <doc author="Гоголь"/> within s'),
 ])  # fmt: skip
@@ -36,6 +40,11 @@ def test_the_two_notations_agree(short, cql):
     ("дом ) сад", "Unexpected", 4),
     ("[]{3,1}", "least,most", 2),
     ("[]{0,99999999999999}", "up to 1,000", 2),
+    ("без рук.*", "in quotes", 4),
+    ('[word="[А-Я].*"]', "lower case", 6),
+    (r'[word="дом\b"]', "only Latin", 6),
+    ('[tag="N.*"]', "Write its parts", 1),
+    ("1:[] []? 2:[]", "Drop the labels", 9),
     ("", "ends too soon", 0),
 ])  # fmt: skip
 def test_an_error_points_at_its_place(pattern, message, place):

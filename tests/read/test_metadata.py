@@ -101,3 +101,10 @@ def test_what_is_ambiguous_is_refused(attach, tmp_path, content, message):
     with pytest.raises(CorpusError, match=message):
         attach(content)
     assert not (tmp_path / "a.duckdb").exists()
+
+
+@pytest.mark.parametrize("cell", ["2250.25", "2 250,25", "2\u00a0250,25", "2,250.25", "2.250,25", "2.25025E+03"])
+def test_numbers_as_spreadsheets_write_them(attach, cell):
+    assert attach(f"file;author;size\nЁлка;Антон\u00a0 Чехов;{cell}\n")[0][1] == {
+        "name": "Чехов/Ёлка.txt", "author": "Антон Чехов", "size": 2250.25,
+    }  # fmt: skip

@@ -64,6 +64,8 @@ def test_text_is_the_token_as_written(load):
     ("((_{0,900}){0,900}){0,900}", None, "too many combinations"),
     ("рука", "autor = 'X'", "The columns are"),
     ("рука", "words < 0", "No document"),
+    ('рука within name="Мост"', None, "Did you mean 'Мост.txt'"),
+    ('[lemma="руки"]', None, "form of рука"),
     ("рука", "true); SELECT (1", "more than one"),
 ])  # fmt: skip
 def test_mistakes(example, pattern, where, message):
