@@ -89,6 +89,7 @@ def known(request, load, monkeypatch, tmp_path):
     monkeypatch.setattr(build, "BANDS", [170, 1, 5, 170][seed])
     monkeypatch.setattr(build, "BAND_SIZE", [1 << 15, 3, 1 << 15, 2][seed])
     monkeypatch.setattr(postings, "POSTED_SHARE", [0.38, 0, 1, 0.7][seed])
+    monkeypatch.setattr(postings, "FEWEST_BLOCKS", 2)
     monkeypatch.setattr(postings, "USUAL_STEP", [32, 32, 1, 4][seed])
     monkeypatch.setattr(postings, "LONGEST_STEP", [255, 255, 2, 5][seed])
     monkeypatch.setattr(build, "SLAB", 97)

@@ -11,6 +11,7 @@ from corpusdb.index.layout import Array, Index
 
 POSTED_SHARE = 0.5  # of the tokens, the rarest first: as many as keep a database with its index under 10 bytes a token
 USUAL_STEP, LONGEST_STEP = 12, 255
+FEWEST_BLOCKS = 1024  # costs the rarest lemmas a few bytes, and saves them a long scan
 BLOCK_BITS = 36
 
 
@@ -18,7 +19,7 @@ def block_shifts(lemma_f: Array, positions: int) -> Array:
     """log2 of each lemma's block size, or -1 for one so frequent that a scan of its band will do."""
     ascending = np.sort(lemma_f)
     fitting = np.searchsorted(np.cumsum(ascending), POSTED_SHARE * ascending.sum())
-    shifts = np.log2(np.maximum(positions / (USUAL_STEP * lemma_f), 1)).astype(np.int8)
+    shifts = np.log2(np.clip(positions / (USUAL_STEP * lemma_f), 1, max(1, positions // FEWEST_BLOCKS))).astype(np.int8)
     return np.where(lemma_f < ascending[fitting : fitting + 1].sum(), shifts, -1).astype(np.int8)
 
 
