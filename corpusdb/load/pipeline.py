@@ -52,6 +52,7 @@ def run(
         writer, selection = Writer(connection), Selection(connection, found, encoding, keep_copies)
         writer.remove(selection.outdated)
         total = sum(source.size for source in selection.to_read)
+        progress("Reading", 0, total)
         for batch in _annotated(_batches(selection.pieces()), pool, ahead=workers + 1):
             writer.append(batch)
             del batch  # the last one would keep the lexicon in memory through the counting

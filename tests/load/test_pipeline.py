@@ -88,7 +88,7 @@ def test_progress_reaches_its_total(tmp_path):
     reports = []
     corpusdb.ingest(tmp_path / "a.duckdb", TEXTS, progress=lambda *report: reports.append(report))
     total = sum(file.stat().st_size for file in TEXTS.iterdir())
-    assert reports[0] == ("Reading", total, total)
+    assert reports[:2] == [("Reading", 0, total), ("Reading", total, total)]
 
 
 def test_a_renamed_file_keeps_its_text_when_its_name_is_reused(tmp_path):
