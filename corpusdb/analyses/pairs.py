@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpusdb.analyses.scoring import corpus_counts, scored, with_labels
+from corpusdb.analyses.scoring import Counts, corpus_counts, scored, with_labels
 from corpusdb.columns import Ints, tally
 from corpusdb.export.table import Table
 from corpusdb.query.bigrams import Request
@@ -22,7 +22,7 @@ def bigrams(engine: Engine, request: Request) -> Table:
         first, second = first_of.take(index.types_at(hits.starts)), second_of.take(index.types_at(hits.starts + 1))
         return tally((first << 32 | second).compress((first > 0) & (second > 0)))
 
-    keys, f = tally(*map(np.concatenate, zip(*matcher.map(count), strict=True)))
+    keys, f = Counts.summed(matcher.map(count))
     first, second = keys >> 32, keys & 0xFFFFFFFF
     f_pattern = np.bincount(first_of, matcher.scope.f * attributes.mask(request.conditions[0])).astype(np.int64)
     order = attributes.of("lemma", first).astype(np.int64) << 8 | attributes.of("pos", first)

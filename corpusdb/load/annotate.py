@@ -3,7 +3,6 @@
 import re
 import threading
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from corpusdb.read.conllu import to_reading
 from corpusdb.read.pieces import Analysis, Piece, Sentence
+from corpusdb.segment.characters import LINE_BREAKS
 from corpusdb.segment.distinct import distinct_gaps, distinct_strings, numbered
 from corpusdb.segment.sentences import segment_all
 from corpusdb.store.vocabulary import ReadingSource
@@ -18,7 +18,7 @@ from corpusdb.store.writer import Batch
 from corpusdb.tagger.model import Tagger
 from corpusdb.tags import Readings
 
-_HAS_LINE_BREAK = re.compile(r"[\n\v\f\x85\u2028\u2029]")
+_HAS_LINE_BREAK = re.compile(rf"[{LINE_BREAKS}\f]")  # a page break too
 
 
 def kind_of(piece: Piece) -> tuple[bool, bool]:
@@ -32,13 +32,11 @@ class Annotator:
     def __init__(self) -> None:
         self._given = _GivenReadings()
         self._lock = threading.Lock()
-
-    @cached_property
-    def _tagger(self) -> Tagger:
-        return Tagger.shipped()
+        self._tagger: Tagger | None = None  # annotated input needs none
 
     def tagger(self) -> Tagger:
         with self._lock:
+            self._tagger = self._tagger or Tagger.shipped()
             return self._tagger
 
     def annotate(self, pieces: Sequence[Piece]) -> Batch:

@@ -14,10 +14,11 @@ from corpusdb.morphology import codes
 from corpusdb.morphology.arrays import Rows, Strings
 from corpusdb.morphology.candidates import Candidates, select
 from corpusdb.morphology.proposals import Proposer
+from corpusdb.segment.characters import LINE_BREAKS
 from corpusdb.spelling import normalise_with_yo
 from corpusdb.tags import Readings
 
-_LINE_BREAK = re.compile(r"[-\u2010\u2011\u00ad¬]\s*[\n\v\x85\u2028\u2029]\s*")
+_LINE_BREAK = re.compile(rf"[-\u2010\u2011\u00ad¬]\s*[{LINE_BREAKS}]\s*")
 
 # The columns of a spelling. Its readings are numbered from FIRST_READING, the likeliest first.
 FORM, LAST_THREE, SHAPE, AMBIGUITY, POS_SET, CASE_SET, FIRST_READING, READINGS = range(8)

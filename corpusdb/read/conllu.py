@@ -8,7 +8,7 @@ from functools import cache
 from corpusdb.errors import CorpusError
 from corpusdb.morphology.words import COORDINATING
 from corpusdb.read.decoding import split_lines
-from corpusdb.read.pieces import PIECE_CHARACTERS, Analysis, Document, Piece, Sentence
+from corpusdb.read.pieces import PIECE_CHARACTERS, TOKEN_CHARACTERS, Analysis, Document, Piece, Sentence
 from corpusdb.spelling import normalise, normalise_lemma
 from corpusdb.tags import FEATURES, PARTS_OF_SPEECH, Reading, Tag
 
@@ -32,7 +32,7 @@ def read(document: Document, blocks: Iterator[str]) -> Iterator[Piece]:
     size = 0
     for sentence, comments in read_sentences(split_lines(blocks), file.source):
         changes = "newdoc" in comments or (sentences and sentence.is_annotated != sentences[0].is_annotated)
-        if sentences and (changes or 20 * size > PIECE_CHARACTERS):
+        if sentences and (changes or TOKEN_CHARACTERS * size > PIECE_CHARACTERS):
             yield Piece(document, sentences)
             sentences, size = [], 0
         if "newdoc" in comments:
@@ -103,12 +103,12 @@ def _gap_after(misc: str) -> str:
 def to_reading(analysis: Analysis) -> Reading:
     text, lemma, pos, features = analysis
     form = normalise(text)
-    lemma = form if lemma in ("_", "") else normalise_lemma(lemma, pos)
+    lemma = normalise_lemma(text if lemma in ("_", "") else lemma, pos)
     if pos == "CONJ" and lemma not in COORDINATING.split():
         pos = "SCONJ"
     if pos == "_":
         pos = "X" if any(map(str.isalnum, text)) else "PUNCT"
-    return Reading(text, form, normalise_lemma(lemma, pos), _tag(pos, features))
+    return Reading(text, form, lemma, _tag(pos, features))
 
 
 @cache

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 PIECE_CHARACTERS = 1_000_000
+TOKEN_CHARACTERS = 20  # what a token that comes ready cut counts as
 
 Analysis = tuple[str, str, str, str]  # a token's FORM, LEMMA, UPOS and FEATS, as CoNLL-U has them
 
@@ -32,4 +33,8 @@ class Piece(NamedTuple):
     @property
     def characters(self) -> int:
         """A measure of the work and memory that it takes."""
-        return len(self.content) if isinstance(self.content, str) else 20 * sum(len(s.tokens) for s in self.content)
+        return (
+            len(self.content)
+            if isinstance(self.content, str)
+            else TOKEN_CHARACTERS * sum(len(s.tokens) for s in self.content)
+        )

@@ -12,13 +12,15 @@ Text = NDArray[np.uint32]
 # The order counts: up to DIGIT is what words are made of.
 LOWER, UPPER, DIGIT, MARK, SPACE, NEWLINE, HYPHEN, DASH, STOP, COMMA, OPENER, CLOSER, QUOTE, SYMBOL, OTHER = range(15)
 
+LINE_BREAKS = "\n\v\x85\u2028\u2029"
+
 _BY_CATEGORY = {
     "Ll": LOWER, "Lo": LOWER, "Lm": LOWER, "Lu": UPPER, "Lt": UPPER, "Nd": DIGIT,
     "Mn": MARK, "Mc": MARK, "Me": MARK, "Cf": MARK, "Zs": SPACE, "Cc": SPACE,
     "Pd": DASH, "Ps": OPENER, "Pe": CLOSER, "So": SYMBOL,
 }  # fmt: skip
 _BY_CHARACTER = {
-    NEWLINE: "\n\v\x85\u2028\u2029", HYPHEN: "-\u2010\u2011", DASH: "−", STOP: ".!?…", COMMA: ",;:",
+    NEWLINE: LINE_BREAKS, HYPHEN: "-\u2010\u2011", DASH: "−", STOP: ".!?…", COMMA: ",;:",
     OPENER: "«„‹`", CLOSER: "»›”", QUOTE: "\"'“‘’", OTHER: "№°©®§",
 }  # fmt: skip
 

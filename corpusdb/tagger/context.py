@@ -63,8 +63,8 @@ def describe_sentence(arrays: Arrays, spellings: NDArray[np.int32], context: Con
     for row in range(end, end + MARGIN):
         for column in range(COLUMNS):
             context[row, column] = 0
-    _look_left(context, end)
-    _look_right(context, end)
+    _sweep(context, MARGIN - 1, end, 1, (BEFORE, LEFT_VERB, LEFT_SEEN))
+    _sweep(context, end, MARGIN - 1, -1, (AFTER, RIGHT_VERB, RIGHT_SEEN))
 
 
 @step
@@ -78,27 +78,15 @@ def _describe_word(arrays: Arrays, number: int, context: Context, row: int) -> N
 
 
 @step
-def _look_left(context: Context, end: int) -> None:
-    before, verb, seen = MARGIN - 1, 0, 0
-    for row in range(MARGIN, end):
+def _sweep(context: Context, edge: int, stop: int, direction: int, columns: tuple[int, int, int]) -> None:
+    """Walk in from one edge of the sentence, telling each word the nearest head and verb behind, and what was seen."""
+    head, verb, seen = edge, 0, 0
+    for row in range(edge + direction, stop, direction):
         word = context[row]
-        word[BEFORE], word[LEFT_VERB], word[LEFT_SEEN] = before, verb, seen
+        word[columns[0]], word[columns[1]], word[columns[2]] = head, verb, seen
         role = word[ROLE]
         if role != MODIFIER and role != FILLER and role != QUOTE_MARK:
-            before = row
-        verb = 0 if role == BOUNDARY else row if role == PREDICATE else verb
-        seen = 0 if role == BOUNDARY else seen | _evidence(context, row)
-
-
-@step
-def _look_right(context: Context, end: int) -> None:
-    after, verb, seen = end, 0, 0
-    for row in range(end - 1, MARGIN - 1, -1):
-        word = context[row]
-        word[AFTER], word[RIGHT_VERB], word[RIGHT_SEEN] = after, verb, seen
-        role = word[ROLE]
-        if role != MODIFIER and role != FILLER and role != QUOTE_MARK:
-            after = row
+            head = row
         verb = 0 if role == BOUNDARY else row if role == PREDICATE else verb
         seen = 0 if role == BOUNDARY else seen | _evidence(context, row)
 
