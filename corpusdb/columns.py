@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+Floats = NDArray[Any]
 
 
 def runs(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Ints:
@@ -27,9 +28,15 @@ def tally(keys: NDArray[Any], weights: NDArray[Any] | None = None) -> tuple[Ints
     return keys[starts], np.add.reduceat(weights[order], starts, dtype=np.int64)
 
 
+def look_up(keys: Ints, values: Ints, wanted: NDArray[Any]) -> Ints:
+    """The value of each wanted key, or 0. The keys are in order."""
+    rows = np.searchsorted(keys, wanted)
+    return np.where(np.append(keys, -1)[rows] == wanted, np.append(values, 0)[rows], 0)
+
+
 def numbers(values: NDArray[Any]) -> pa.Array:
     """The masked items of a masked array become nulls."""
-    missing = getattr(values, "mask", None)
+    missing = np.broadcast_to(values.mask, len(values)) if hasattr(values, "mask") else None
     buffers = [_validity(None if missing is None else ~missing), pa.py_buffer(np.ascontiguousarray(values))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
 

@@ -1,8 +1,7 @@
 """The front door. The command line parses, calls a method of the same name, and renders."""
 
-import os
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,19 +9,24 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from corpusdb.analyses import collocates, concordance, frequency, keywords, pairs, profile, sketch
+from corpusdb.arguments import PathLike, as_names, as_path, as_paths
 from corpusdb.errors import CorpusError
 from corpusdb.export.table import Report, Table
+from corpusdb.index import cache
 from corpusdb.load.report import IngestReport
 from corpusdb.query import bigrams, recipes, summary
 from corpusdb.query.database import Database, Parameters
 from corpusdb.query.ranking import Ranking, check_count
 from corpusdb.search.engine import Engine
 from corpusdb.store.database import connect, is_database
+from corpusdb.store.transaction import changing
+from corpusdb.vectors import stored
 
 if TYPE_CHECKING:
+    from corpusdb.association.associate import Associator
+    from corpusdb.evaluate.experiments import Experiments
     from corpusdb.load.pipeline import Progress
-
-PathLike = str | Path
+    from corpusdb.vectors.words import Vectors
 
 
 def ingest(
@@ -48,9 +52,9 @@ def ingest(
     from corpusdb.load import pipeline  # Numba is slow to import, and readers need none of it
 
     return pipeline.run(
-        _path(database),
-        _paths(paths),
-        metadata=_paths(metadata),
+        as_path(database),
+        as_paths(paths),
+        metadata=as_paths(metadata),
         workers=workers,
         ngrams=ngrams,
         encoding=encoding,
@@ -63,7 +67,7 @@ class Corpus:
     """An open database. A text file or folder is first loaded into a temporary one, and `report` tells how."""
 
     def __init__(self, path: PathLike, *, write: bool = False, progress: "Progress | None" = None) -> None:
-        self.path = _path(path)
+        self.path = as_path(path)
         self.report: IngestReport | None = None
         self._scratch: TemporaryDirectory[str] | None = None
         if self.path.exists() and not is_database(self.path) and self.path.suffix not in (".duckdb", ".db"):
@@ -74,14 +78,44 @@ class Corpus:
             self.report = ingest(self.path, texts, progress=progress)
         self._database, self._writable = Database(connect(self.path, write=write)), write
 
+    @classmethod
+    def database(cls, path: PathLike) -> Self:
+        """Open a database, and refuse a text."""
+        connect(as_path(path)).close()
+        return cls(path)
+
     @cached_property
     def _engine(self) -> Engine:
         return Engine(self.path, self._database)
 
+    @cached_property
+    def _vectors(self) -> "Vectors":
+        return stored.load(self._database)
+
+    @cached_property
+    def _associator(self) -> "Associator":
+        from corpusdb.association.associate import Associator  # SciPy is slow to import
+
+        return Associator(self._database)
+
+    def _forget(self) -> None:
+        for name in ("_engine", "_vectors", "_associator"):
+            vars(self).pop(name, None)
+
+    @contextmanager
+    def _released(self) -> Iterator[None]:
+        """Let go of the file while it is changed."""
+        self._database.connection.close()
+        self._forget()
+        try:
+            yield
+        finally:
+            self._database = Database(connect(self.path, write=self._writable))
+
     def close(self) -> None:
         """Let go of the file, so that another program may write to it."""
         self._database.connection.close()
-        vars(self).pop("_engine", None)
+        self._forget()
         if self._scratch:
             self._scratch.cleanup()
 
@@ -101,7 +135,7 @@ class Corpus:
     def sql(self, statement: str, parameters: Parameters = None) -> Table:
         """Run SQL, with values for its `?` or `$name` parameters."""
         if self._writable:  # the statement may change what the engine remembers
-            vars(self).pop("_engine", None)
+            self._forget()
         return Table(self._database.table(statement, parameters))
 
     def query(self, name: str | None = None, /, **parameters: Any) -> Table:
@@ -121,7 +155,7 @@ class Corpus:
         where: str | None = None,
     ) -> Table:
         """Rank the pairs that match a two-word pattern. Here and below `top=0` gives all rows."""
-        ranking = Ranking(by, top, unit, min_freq, min_word_freq)
+        ranking = Ranking(by, top, unit, min_freq, min_word_freq, [bigrams.FIXEDNESS])
         request = bigrams.Request(self._database.parse(pattern), ranking, per_pattern, where)
         return (
             bigrams.from_views(self._database, request) if request.is_stored else pairs.bigrams(self._engine, request)
@@ -165,7 +199,7 @@ class Corpus:
         top = (0 if sample else 50) if top is None else top
         return concordance.kwic(
             self._engine, pattern, where=where, top=top, page=page, sort=sort, sample=sample, seed=seed,
-            context=context, metadata=_names(metadata),
+            context=context, metadata=as_names(metadata),
         )  # fmt: skip
 
     def freq(
@@ -178,7 +212,7 @@ class Corpus:
         where: str | None = None,
     ) -> Table:
         """Group hits by attributes such as `lemma`, `2.case` and `L1.pos`, or by columns of metadata."""
-        return frequency.freq(self._engine, pattern, by=_names(by), where=where, top=top, min_freq=min_freq)
+        return frequency.freq(self._engine, pattern, by=as_names(by), where=where, top=top, min_freq=min_freq)
 
     def ngrams(
         self, n: int = 2, *, unit: str = "form", top: int = 100, min_freq: int = 1, where: str | None = None
@@ -214,7 +248,7 @@ class Corpus:
         where: str | None = None,
     ) -> Table:
         """A word's best partners in each grammatical relation, or how they differ from another word's."""
-        own = _path(relations) if relations else None
+        own = as_path(relations) if relations else None
         return sketch.sketch(self._engine, word, other, Ranking(by, top, "lemma", min_freq), where, own)
 
     def keywords(
@@ -236,17 +270,96 @@ class Corpus:
             sides = keywords.Side(self._engine, focus), keywords.Side(other._engine, against)
             return keywords.keywords(*sides, where, by, top, unit, pos, min_freq)
 
+    def embed(
+        self,
+        *,
+        vectors: PathLike | None = None,
+        keep: bool = False,
+        progress: "Progress | None" = None,
+        **settings: Any,
+    ) -> dict[str, Any]:
+        """Train vectors, import them from a file, or keep the stored ones for a changed corpus. Gives what made them.
 
-def _path(path: PathLike) -> Path:
-    return Path(os.path.expanduser(path))
+        The settings are dimensions, window, epochs, min_count, seed and workers.
+        """
+        from corpusdb.association import embedding
 
+        index, state = self._engine.index, cache.state(self._database.connection)
+        made = embedding.make(self._engine, as_path(vectors) if vectors else None, keep, settings, progress)
+        with self._released(), changing(self.path) as connection:
+            if cache.state(connection) != state:
+                raise CorpusError("The corpus changed while the vectors were made. Run embed again.")
+            made.save(connection, with_vectors=not keep)
+        cache.keep(self.path, self._database.connection, index)
+        return made.vectors.settings
 
-def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
-    return [_path(path) for path in ([paths] if isinstance(paths, PathLike) else paths)]
+    def export_vectors(self, path: PathLike) -> None:
+        """Save the vectors in word2vec's text format, or in its binary one if the name ends in .bin."""
+        from corpusdb.vectors import files
 
+        files.write(self._vectors, as_path(path))
 
-def _names(names: str | Sequence[str]) -> list[str]:
-    return [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else list(names)
+    def neighbours(self, word: str, *, top: int = 20) -> Table:
+        """The words whose vectors are nearest to a lemma's."""
+        return stored.neighbours(self._database, word, top)
+
+    def associate(
+        self,
+        adjective: str | None = None,
+        noun: str | None = None,
+        *,
+        pairs: PathLike | Iterable[tuple[str, str]] | None = None,
+        smooth: str = "noun",
+        strength: str = "mi",
+    ) -> Table:
+        """Score an adjective with a noun, or `pairs` of them: a list, or a file."""
+        if isinstance(pairs, PathLike):
+            from corpusdb.read.lists import exactly_two
+
+            pairs = exactly_two(as_path(pairs), {"adjective": ("adj", "прилагательное"), "noun": ("существительное",)})
+        if adjective and noun and pairs is None:
+            pairs = [(adjective, noun)]
+        elif adjective or noun or pairs is None:
+            raise CorpusError("Give either an adjective and a noun, or a file of pairs with -f.")
+        return self._associator.score(list(pairs), smooth, strength)
+
+    def suggest(
+        self,
+        noun: str,
+        like: str | None = None,
+        *,
+        by: str = "plausibility",
+        top: int = 20,
+        unseen: bool = False,
+        smooth: str = "noun",
+        strength: str = "mi",
+    ) -> Table:
+        """The adjectives that suit a noun, attested or not; with `like`, those that could replace that adjective."""
+        return self._associator.suggest(noun, like, by, top, unseen, smooth, strength)
+
+    def classes(
+        self,
+        pattern: str,
+        *,
+        by: str = "wfr",
+        top: int = 300,
+        groups: int = 28,
+        min_word_freq: int = 6,
+        members: bool = False,
+        where: str | None = None,
+    ) -> Table:
+        """Group the `top` best fillers of a slot into semantic classes: a row for each class, or each member."""
+        from corpusdb.analyses.classes import classes
+
+        best = Ranking(by, top, "lemma", 1, min_word_freq)
+        return classes(self._engine, self._vectors, pattern, best, groups, members, where)
+
+    @property
+    def evaluate(self) -> "Experiments":
+        """The papers' experiments: uap, government, pseudo and classes."""
+        from corpusdb.evaluate.experiments import Experiments
+
+        return Experiments(self._engine, lambda: self._vectors)
 
 
 def open(path: PathLike, *, write: bool = False) -> Corpus:

@@ -100,3 +100,8 @@ COMMENT ON MACRO unevenness IS 'ln n - H(Q), aggregated over a category''s value
 
 CREATE MACRO nkl(divergence, divisor) AS CASE WHEN divisor >= 1e-9 THEN divergence / divisor END;
 COMMENT ON MACRO nkl IS 'kl divided by the unevenness of the category; NULL where the category is uniform.';
+
+-- Of a value's f occurrences in the slot, f_clear are forms that never take a preferred value. Both shares are half
+-- as much again as the worst noise after the development prepositions.
+CREATE MACRO governed(p, q, f, f_clear) AS ratio(p, q) > 1 OR (f_clear >= 3 AND p * f_clear / f >= greatest(0.005, 0.05 * q));
+COMMENT ON MACRO governed IS 'Whether the value is preferred, or is shown by unambiguous forms too often to be noise.';

@@ -52,3 +52,29 @@ SELECT first_lemma, first_pos, pos, category, f, kl, nkl(kl, divisor) AS nkl
 FROM divergences
 JOIN divisors USING (pos, category);
 COMMENT ON VIEW category_stability IS 'One row for each category of the words of one part of speech after a lemma.';
+
+-- A tagger's mistakes give every pattern a few of every value, mostly on forms that could be read as a preferred one.
+CREATE VIEW governed_values AS
+WITH grammatical AS NOT MATERIALIZED (
+    FROM category_values WHERE category NOT IN ('lemma', 'form')
+), form_values AS (
+    SELECT pos, form_id, category, list(DISTINCT value) AS possible
+    FROM stored_analyses JOIN tag_values USING (tag_id) GROUP BY ALL
+), preferred AS (
+    SELECT first_lemma, first_pos, pos, category, list(value) FILTER (ratio > 1) AS preferred FROM grammatical GROUP BY ALL
+), fillers AS (
+    SELECT first.lemma AS first_lemma, first.pos AS first_pos, second.pos, form_id, category, value, pair.f
+    FROM stored_bigrams AS pair
+    JOIN stored_lemmas AS first ON first.lemma_id = pair.lemma_id
+    JOIN stored_analyses AS second ON second.analysis_id = pair.analysis_id
+    JOIN tag_values USING (tag_id)
+), clear AS (
+    SELECT first_lemma, first_pos, pos, category, value,
+           coalesce(sum(f) FILTER (NOT list_has_any(possible, preferred)), 0)::BIGINT AS f_clear
+    FROM fillers JOIN preferred USING (first_lemma, first_pos, pos, category) JOIN form_values USING (pos, form_id, category)
+    GROUP BY ALL
+)
+SELECT first_lemma, first_pos, pos, category, value, f, share, baseline, ratio, f_clear,
+       governed(share, baseline, f, f_clear) AS governed
+FROM grammatical JOIN clear USING (first_lemma, first_pos, pos, category, value);
+COMMENT ON VIEW governed_values IS 'One row for each grammatical value after a lemma, and whether the lemma governs it.';

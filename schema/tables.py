@@ -1,6 +1,6 @@
 """The stored tables. They hold integers for speed and size; people query the views in the .sql files."""
 
-from sqlalchemy import BigInteger, Column, Integer, MetaData, SmallInteger, String, Table
+from sqlalchemy import ARRAY, REAL, BigInteger, Column, Integer, LargeBinary, MetaData, SmallInteger, String, Table
 from sqlalchemy.types import TypeEngine
 
 from corpusdb.tags import CATEGORIES
@@ -9,7 +9,7 @@ from corpusdb.tags import CATEGORIES
 metadata = MetaData()
 
 
-def _table(name: str, /, *, optional: tuple[str, ...] = (), **columns: type[TypeEngine]) -> Table:
+def _table(name: str, /, *, optional: tuple[str, ...] = (), **columns: type[TypeEngine] | TypeEngine) -> Table:
     return Table(
         name, metadata, *(Column(column, kind, nullable=column in optional) for column, kind in columns.items())
     )
@@ -59,3 +59,19 @@ ngrams = _table(
     n=SmallInteger, form_1=Integer, form_2=Integer, form_3=Integer, form_4=Integer, f=BigInteger,
     optional=("form_3", "form_4"),
 )  # fmt: skip
+
+# The user's readings, which override the dictionary's.
+corrections = _table("stored_corrections", form=String, lemma=String, pos=String)
+
+# The rest is written by `embed`. An imported vector whose key names no part of speech has none.
+vector_settings = _table("stored_vector_settings", setting=String, value=String)
+vectors = _table("stored_vectors", vector_id=Integer, lemma=String, pos=String, vector=ARRAY(REAL), optional=("pos",))
+
+# Adjectives and nouns that stand in pairs, each kind numbered from 0, and the pairs' counts.
+pair_words = _table(
+    "stored_pair_words", pos=String, word_id=Integer, lemma=String, vector_id=Integer, optional=("vector_id",)
+)
+pairs = _table("stored_pairs", adjective_id=Integer, noun_id=Integer, f=BigInteger)
+
+# The arrays behind `plausibility`, in NumPy's file format.
+pair_model = _table("stored_pair_model", name=String, npy=LargeBinary)

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 import pytest
-from random_corpora import random_sentences, to_conllu
+from random_corpora import random_sentences, themed_sentences, to_conllu
 
 import corpusdb
 from corpusdb.analyses import grouping
@@ -106,3 +106,20 @@ def known(request, load, monkeypatch, tmp_path):
     return Known(
         load(*map(to_conllu, documents), suffix=".conllu", metadata=tmp_path / "metadata.csv"), documents, random
     )
+
+
+@pytest.fixture(scope="session")
+def themed_path(tmp_path_factory):
+    """A corpus with vectors, in which adjectives keep to the nouns of their own theme."""
+    folder = tmp_path_factory.mktemp("themed")
+    (folder / "themed.conllu").write_text(to_conllu(themed_sentences(Random(0), 6000)), encoding="utf-8")
+    corpusdb.ingest(folder / "themed.duckdb", folder / "themed.conllu")
+    with corpusdb.open(folder / "themed.duckdb") as corpus:
+        corpus.embed(dimensions=24, workers=1)
+    return folder / "themed.duckdb"
+
+
+@pytest.fixture
+def themed(themed_path):
+    with corpusdb.open(themed_path) as corpus:
+        yield corpus

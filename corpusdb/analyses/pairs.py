@@ -1,33 +1,55 @@
-"""Ranked bigrams that the views do not hold: in a subcorpus, or with a first word narrower than its lemma."""
+"""Ranked bigrams that the views do not hold: by fixedness, in a subcorpus, or with a first word narrower than a lemma."""
+
+from typing import Any
 
 import numpy as np
 
+from corpusdb.analyses import fixedness
 from corpusdb.analyses.scoring import Counts, corpus_counts, scored, with_labels
-from corpusdb.columns import Ints, tally
+from corpusdb.columns import Floats, Ints, tally
 from corpusdb.export.table import Table
-from corpusdb.query.bigrams import Request
+from corpusdb.query.bigrams import FIXEDNESS, Request
 from corpusdb.search.engine import Engine
 from corpusdb.search.hits import Hits
+from corpusdb.weights import shipped
+
+
+class Pairs:
+    """The distinct pairs among a pattern's hits, each as one type for either word."""
+
+    def __init__(self, engine: Engine, request: Request) -> None:
+        self._engine, is_word = engine, engine.attributes.is_word
+        self.matcher = engine.matcher(engine.check_lemmas(request.pattern), request.where)
+        self.first_of = (engine.examples("lemma")[engine.index.lemma_of] * is_word).astype(np.int64)
+        self._second_of = engine.examples(request.ranking.unit)[engine.groups(request.ranking.unit)] * is_word
+        self._keys, self.f = Counts.summed(self.matcher.map(lambda hits: tally(self._of_words(hits)[1])))
+        self.first, self.second = self._keys >> 32, self._keys & 0xFFFFFFFF
+
+    def fixedness_features(self) -> dict[str, Floats]:
+        starts, keys = map(np.concatenate, zip(*self.matcher.map(self._of_words), strict=True))
+        rows = np.searchsorted(self._keys, keys)
+        return fixedness.features(
+            self._engine, self.matcher.scope, self._keys, rows, starts, self.first_of, self._second_of
+        )
+
+    def _of_words(self, hits: Hits) -> tuple[Ints, Ints]:
+        """The start and the key of each hit that has no punctuation in it."""
+        types_at = self._engine.index.types_at
+        first, second = self.first_of.take(types_at(hits.starts)), self._second_of.take(types_at(hits.starts + 1))
+        words = (first > 0) & (second > 0)
+        return hits.starts.compress(words), (first << 32 | second).compress(words)
 
 
 def bigrams(engine: Engine, request: Request) -> Table:
     """`f_pattern` counts the first lemma wherever it meets the first word's condition."""
-    index, attributes, unit = engine.index, engine.attributes, request.ranking.unit
-    engine.check_lemmas(request.pattern)
-    matcher = engine.matcher(request.pattern, request.where)
-    first_of = (engine.examples("lemma")[index.lemma_of] * attributes.is_word).astype(np.int64)
-    second_of = engine.examples(unit)[engine.groups(unit)] * attributes.is_word
-
-    def count(hits: Hits) -> tuple[Ints, Ints]:
-        first, second = first_of.take(index.types_at(hits.starts)), second_of.take(index.types_at(hits.starts + 1))
-        return tally((first << 32 | second).compress((first > 0) & (second > 0)))
-
-    keys, f = Counts.summed(matcher.map(count))
-    first, second = keys >> 32, keys & 0xFFFFFFFF
-    f_pattern = np.bincount(first_of, matcher.scope.f * attributes.mask(request.conditions[0])).astype(np.int64)
+    attributes, condition, pairs = engine.attributes, request.conditions[0], Pairs(engine, request)
+    first, scope = pairs.first, pairs.matcher.scope
+    f_pattern = np.bincount(pairs.first_of, scope.f * attributes.mask(condition)).astype(np.int64)
     order = attributes.of("lemma", first).astype(np.int64) << 8 | attributes.of("pos", first)
-    counts = {"first": first, "first_order": order, "f": f, "f_pattern": f_pattern[first]}
-    counts |= corpus_counts(engine, matcher.scope, unit, second)
-    rows = scored(engine, request.ranking, second, counts, ["first_order"] * request.per_pattern, ["first_order"])
+    counts: dict[str, Any] = {"first": first, "first_order": order, "f": pairs.f, "f_pattern": f_pattern[first]}
+    counts |= corpus_counts(engine, scope, request.ranking.unit, pairs.second)
+    if request.ranking.by == FIXEDNESS:
+        counts[FIXEDNESS] = shipped(FIXEDNESS).score(pairs.fixedness_features()) if len(first) else np.zeros(0)
+    rows = scored(engine, request.ranking, pairs.second, counts, ["first_order"] * request.per_pattern, ["first_order"])
     rows = rows.drop_columns(["first", "first_order"]).add_column(1, "first", rows["first"])
     return request.table(with_labels(engine, "lemma", rows, "first", "first_"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -27,19 +27,39 @@ SELECT pos, category, f, kl, nkl FROM names JOIN divergences USING (row)
 ORDER BY pos_rank, is_lexical, {} DESC NULLS LAST, row
 """
 _VALUES = """
-SELECT pos, category, value, f, p AS share, q AS baseline, ratio(p, q) AS ratio, ratio > 1 AS preferred
+SELECT pos, category, value, f, p AS share, q AS baseline, ratio(p, q) AS ratio, ratio > 1 AS preferred,
+       f_clear, governed(p, q, f, f_clear) AS governed
 FROM found JOIN divergences USING (row) ORDER BY pos_rank, kl DESC, row, ratio DESC, value
 """
 
 
-def profile(engine: Engine, text: str, ranking: Ranking, categories_by: str, where: str | None) -> Report:
-    categories_by, pattern = check_choice("order", categories_by, ("kl", "nkl")), engine.parse(text)
+class Slot(NamedTuple):
+    engine: Engine
+    place: Place
+    scope: Scope
+    fillers: Counts
+    f_pattern: int
+
+    def ranked(self, ranking: Ranking) -> pa.Table:
+        types, f = self.fillers.by(self.engine, ranking.unit)
+        counts = {"f": f, "f_pattern": np.full(len(f), self.f_pattern)}
+        return scored(self.engine, ranking, types, counts | corpus_counts(self.engine, self.scope, ranking.unit, types))
+
+
+def slot_of(engine: Engine, text: str, where: str | None) -> Slot:
+    pattern = engine.parse(text)
     if pattern.slot is None:
         raise CorpusError(f"Mark the slot with a question mark, as in 'без ?NOUN' or 'читать ?'; {text!r} has none.")
-    place, matcher, index = pattern.place_of(pattern.slot), engine.matcher(pattern, where), engine.index
-    fillers = Counts.summed(matcher.map(lambda hits: tally(hits.types_at(index, place)))).where(
-        engine.attributes.is_word
+    place, matcher = pattern.place_of(pattern.slot), engine.matcher(pattern, where)
+    types = Counts.summed(matcher.map(lambda hits: tally(hits.types_at(engine.index, place))))
+    return Slot(
+        engine, place, matcher.scope, types.where(engine.attributes.is_word), _f_pattern(engine, pattern, where)
     )
+
+
+def profile(engine: Engine, text: str, ranking: Ranking, categories_by: str, where: str | None) -> Report:
+    categories_by, slot = check_choice("order", categories_by, ("kl", "nkl")), slot_of(engine, text, where)
+    place, fillers, best = slot.place, slot.fillers, slot.ranked(ranking)
 
     def lines(filters: Callable[[dict[str, Any]], str]) -> Callable[[dict[str, Any]], Lines]:
         return lambda row: Lines(text + filters(row), where)
@@ -47,10 +67,7 @@ def profile(engine: Engine, text: str, ranking: Ranking, categories_by: str, whe
     def of_pos(row: dict[str, Any]) -> str:
         return requiring(place, row, ["pos"])
 
-    types, f = fillers.by(engine, ranking.unit)
-    counts = {"f": f, "f_pattern": np.full(len(f), _f_pattern(engine, pattern, where))}
-    best = scored(engine, ranking, types, counts | corpus_counts(engine, matcher.scope, ranking.unit, types))
-    parts, categories, values = _grammar(engine, matcher.scope, fillers, categories_by)
+    parts, categories, values = _grammar(engine, slot.scope, fillers, categories_by)
     shown = ("rank", *telling_columns(ranking.unit, best), "f", "f_word", ranking.by)
     sections = {
         "pos": Table(parts, lines=lines(of_pos)),
@@ -109,12 +126,12 @@ def _grammar(engine: Engine, scope: Scope, fillers: Counts, order: str) -> tuple
     shares, values = [np.zeros((3, 0))], []
     for rank, number in enumerate(pos.tolist()):
         pos_name = attributes.names["pos"][number]
-        for category, in_slot, everywhere in _distributions(engine, scope, fillers, number):
+        for category, in_slot, everywhere, clear in _distributions(engine, scope, fillers, number):
             seen = np.flatnonzero(everywhere)
             p, q = in_slot[seen] / in_slot.sum(), everywhere[seen] / everywhere.sum()
             shares.append(np.stack((np.full(len(seen), len(names)), p, q)))
             if category in CATEGORIES:
-                for value, *rest in zip(seen.tolist(), in_slot[seen].tolist(), p, q, strict=True):
+                for value, *rest in zip(seen.tolist(), in_slot[seen].tolist(), p, q, clear[seen].tolist(), strict=True):
                     values += [(len(names), rank, pos_name, category, attributes.names[category][value], *rest)] * bool(
                         rest[0]
                     )
@@ -125,7 +142,9 @@ def _grammar(engine: Engine, scope: Scope, fillers: Counts, order: str) -> tuple
         [(i, *name, name[2] not in CATEGORIES) for i, name in enumerate(names)],
         row=int, pos_rank=int, pos=str, category=str, f=int, is_lexical=int,
     )  # fmt: skip
-    found = columns.from_rows(values, row=int, pos_rank=int, pos=str, category=str, value=str, f=int, p=float, q=float)
+    found = columns.from_rows(
+        values, row=int, pos_rank=int, pos=str, category=str, value=str, f=int, p=float, q=float, f_clear=int
+    )
     return (
         parts,
         engine.database.table(_CATEGORIES.format(order), names=named, divergences=divergences),
@@ -133,23 +152,35 @@ def _grammar(engine: Engine, scope: Scope, fillers: Counts, order: str) -> tuple
     )
 
 
-def _distributions(engine: Engine, scope: Scope, fillers: Counts, pos: int) -> Iterator[tuple[str, Ints, Ints]]:
-    """For each category that the slot has values in: their counts there, and over the whole part of speech."""
+def _distributions(engine: Engine, scope: Scope, fillers: Counts, pos: int) -> Iterator[tuple[str, Ints, Ints, Ints]]:
+    """For each category that the slot has values in: their counts there, over the whole part of speech, and on clear forms."""
     index, attributes = engine.index, engine.attributes
     bands = np.flatnonzero(attributes.band_pos == pos)
     types = slice(index.band_starts[bands[0]], index.band_starts[bands[-1] + 1])
     here = Counts(*(column[slice(*np.searchsorted(fillers.types, (types.start, types.stop)))] for column in fillers))
     tags = len(index.tag_ids)
     by_tag = np.bincount(index.tag[here.types], here.f, tags), np.bincount(index.tag[types], scope.f[types], tags)
+    in_use = np.zeros(attributes.bound("form"), np.bool_)
+    in_use[index.form[here.types]] = True
+    namesakes = types.start + np.flatnonzero(in_use.take(index.form[types]) & (scope.f[types] > 0))
     for category in CATEGORIES:
         in_slot, everywhere = (np.bincount(attributes.by_tag[category], f) for f in by_tag)
         in_slot[0] = everywhere[0] = 0  # words without a value are left out of both
         if in_slot.any():
-            yield category, in_slot, everywhere
+            preferred = (in_slot * everywhere.sum() > everywhere * in_slot.sum())[attributes.by_tag[category]]
+            doubtful = np.zeros(attributes.bound("form"), np.bool_)
+            doubtful[index.form[namesakes[preferred[index.tag[namesakes]]]]] = True
+            clear = here.f * ~doubtful[index.form[here.types]]
+            yield category, in_slot, everywhere, np.bincount(attributes.of(category, here.types), clear, len(in_slot))
     lemmas = index.lemma_of[types] - index.lemma_of[types.start]
     forms = (
         index.form[types] if len(lemmas) > len(index.f) // 20 else np.unique(index.form[types], return_inverse=True)[1]
     )
     for category, numbers in (("lemma", lemmas), ("form", forms)):
         everywhere = np.bincount(numbers, scope.f[types])
-        yield category, np.bincount(numbers[here.types - types.start], here.f, len(everywhere)), everywhere
+        yield (
+            category,
+            np.bincount(numbers[here.types - types.start], here.f, len(everywhere)),
+            everywhere,
+            everywhere[:0],
+        )

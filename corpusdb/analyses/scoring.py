@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from corpusdb import columns
-from corpusdb.columns import Ints, Mask, tally
+from corpusdb.columns import Ints, Mask, look_up, tally
 from corpusdb.query.ranking import Ranking, ranked
 from corpusdb.query.units import UNITS
 from corpusdb.search.engine import Engine
@@ -42,10 +42,8 @@ class Counts(NamedTuple):
 
     def of(self, engine: Engine, unit: str, types: Ints) -> Ints:
         """The count of the unit of each of these types."""
-        groups, f = tally(engine.groups(unit).take(self.types), self.f)
-        wanted = engine.groups(unit).take(types)
-        rows = np.searchsorted(groups, wanted)
-        return np.where(np.append(groups, -1)[rows] == wanted, np.append(f, 0)[rows], 0)
+        groups = engine.groups(unit)
+        return look_up(*tally(groups.take(self.types), self.f), groups.take(types))
 
 
 def corpus_counts(engine: Engine, scope: Scope, unit: str, types: Ints, less: Counts | None = None) -> dict[str, Ints]:
@@ -79,11 +77,14 @@ def scored(
     ties: Sequence[str] = (),
 ) -> pa.Table:
     """Rank units by `counts`: f, f_pattern, those of `corpus_counts`, and any others, which are kept."""
-    score = {"f": "f", "fr": "fr(f, f_form)"}.get(ranking.by, f"{ranking.by}(f, f_pattern, f_word, n)")
+    formula = "fr(f, f_form)" if ranking.by == "fr" else f"{ranking.by}(f, f_pattern, f_word, n)"
+    score = ranking.by if ranking.by in counts else formula
     rows = np.flatnonzero((counts["f"] >= ranking.min_freq) & (counts["f_word"] >= ranking.min_word_freq))
     if not apart and 0 < ranking.top < len(rows) > FEW_ROWS:
         # Only the rows that can make the cut go on to be named and scored by every measure.
-        needed = {name: counts[name][rows] for name in ("f", "f_pattern", "f_word", "f_form", "n")}
+        needed = {
+            name: counts[name][rows] for name in ("f", "f_pattern", "f_word", "f_form", "n", score) if name in counts
+        }
         scores = engine.database.score(f"SELECT coalesce({score}::DOUBLE, '-inf') AS score FROM counts", **needed)
         scores = columns.to_numpy(scores["score"])
         rows = rows[scores >= np.partition(scores, -ranking.top)[-ranking.top]]

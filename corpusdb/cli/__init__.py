@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from corpusdb.cli import building, evaluating, querying, searching
+from corpusdb.cli import associating, building, evaluating, querying, searching
 from corpusdb.errors import CorpusError
 from corpusdb.version import VERSION
 
@@ -15,6 +15,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.add_typer(building.app)
 app.add_typer(querying.app)
 app.add_typer(searching.app)
+app.add_typer(associating.app)
 app.add_typer(evaluating.app, name="evaluate")
 
 

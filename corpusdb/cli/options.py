@@ -22,6 +22,7 @@ from corpusdb.store.views import measures
 CorpusPath = Annotated[
     Path, typer.Argument(metavar="CORPUS", help="A database, or a text file or folder for a one-off run.")
 ]
+DatabasePath = Annotated[Path, typer.Argument(metavar="DB", help="A database.")]
 Top = Annotated[int, typer.Option(min=0, help="How many rows; 0 for all.")]
 MinFreq = Annotated[int, typer.Option(min=0, help="The floor on f.")]
 MinWordFreq = Annotated[int, typer.Option(min=0, help="The floor on f_word.")]

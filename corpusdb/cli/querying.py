@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from corpusdb.cli.options import By, CorpusPath, MinFreq, MinWordFreq, Top, Where, gives_ranking, gives_table, opened
+from corpusdb.cli.options import CorpusPath, MinFreq, MinWordFreq, Top, Where, gives_ranking, gives_table, opened
 from corpusdb.corpus import Corpus
 from corpusdb.errors import CorpusError
 from corpusdb.export.table import Table
 from corpusdb.query import recipes
+from corpusdb.store.views import measures
 
 app = typer.Typer()
 
@@ -80,7 +81,9 @@ def query(
 def bigrams(
     corpus: Corpus,
     pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="Two words, such as 'без NOUN' or 'ADJ рука'.")],
-    by: By = "wfr",
+    by: Annotated[
+        str, typer.Option(help=f"The measure to rank by: f, fr, {', '.join(measures())}, fixedness.")
+    ] = "wfr",
     top: Top = 100,
     unit: Annotated[str, typer.Option(help="Count the second word by form or by lemma.")] = "form",
     min_freq: MinFreq = 1,

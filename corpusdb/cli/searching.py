@@ -28,6 +28,7 @@ from corpusdb.export.table import Table
 app = typer.Typer()
 
 Pattern = Annotated[str, typer.Argument(metavar="PATTERN", help="""Such as 'без NOUN.Gen' or '[lemma="рук.*"]'.""")]
+Slot = Annotated[str, typer.Argument(metavar="PATTERN", help="A pattern with a slot, such as 'без ?NOUN'.")]
 Unit = Annotated[
     str, typer.Option(help="What counts as one word: form (with its analysis), lemma, or word (any analysis).")
 ]
@@ -38,7 +39,7 @@ Pos = Annotated[str | None, typer.Option(help="Only these parts of speech, such 
 @gives_ranking
 def profile(
     corpus: Corpus,
-    pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="A pattern with a slot, such as 'без ?NOUN'.")],
+    pattern: Slot,
     section: Annotated[str | None, typer.Option(help="Only one of pos, categories, values and fillers.")] = None,
     by: By = "wfr",
     top: Top = 30,

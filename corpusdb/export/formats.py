@@ -1,6 +1,5 @@
 """The output formats. A new one is a writer and a row in FORMATS."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -9,7 +8,7 @@ import pyarrow as pa
 
 from corpusdb.errors import CorpusError, unknown
 from corpusdb.export import binary, data, reading
-from corpusdb.store.database import is_database
+from corpusdb.export.saving import check_target, whole
 
 
 class Format(NamedTuple):
@@ -55,12 +54,7 @@ def for_file(path: Path, name: str | None) -> str:
     """The format to save in, once it is clear that the file can be written."""
     by_extension = {format.extension: name for name, format in FORMATS.items()}
     implied = by_extension.get(path.suffix.lower())
-    if path.is_dir() or is_database(path):
-        raise CorpusError(
-            f"{path} is a {'folder' if path.is_dir() else 'database'}. Choose another name for the table."
-        )
-    if not path.parent.is_dir():
-        raise CorpusError(f"The folder {path.parent} does not exist. Create it, or choose another path.")
+    check_target(path)
     if name and implied not in (None, "table", name):
         raise CorpusError(f"{path} ends as {implied} does, but the format asked for is {name}. Drop one of the two.")
     if not (name := name or implied):
@@ -76,18 +70,10 @@ def print_to(stream: TextIO, parts: Parts, name: str) -> None:
 
 
 def save(path: Path, parts: Parts, name: str) -> None:
-    format, target = get(name), path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    if target.exists() and not target.is_file():
-        raise CorpusError(f"{path} is not an ordinary file. Leave out -o to print the table.")
-    try:
+    format = get(name)
+    with whole(path) as draft:
         if format.encoding:
             with draft.open("w", encoding=format.encoding, newline="") as stream:
                 format.write_parts(parts, stream)
         else:
             format.write_parts(parts, draft)
-        draft.replace(target)
-    except OSError as error:
-        raise CorpusError(f"{path} cannot be written: {error.strerror or error}.") from None
-    finally:
-        draft.unlink(missing_ok=True)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import polars
 
 SHOWN_ROWS = 30
+_NO_LINES = "This table's rows do not count hits, so they have no lines."
 
 
 class Lines(NamedTuple):
@@ -86,7 +87,7 @@ class Table:
     def lines(self, row: int | str) -> Lines:
         """What finds the lines behind a row, given by its index or by a word in it."""
         if not self._lines:
-            raise CorpusError("This table's rows do not count hits, so they have no lines.")
+            raise CorpusError(_NO_LINES)
         if isinstance(row, str):
             whole = (cells for cells in self if {row, normalise(row)} & set(map(str, _names(cells))))
             within = (cells for cells in self if any(row in str(cell).split() for cell in _names(cells)))
@@ -132,13 +133,24 @@ def _names(row: dict[str, Any]) -> Iterator[Any]:
     return (row[name] for name in names if name != "rank" and ("section" not in row or isinstance(row[name], str)))
 
 
+class Summarised(Table):
+    """A paper's table. JSON gives its `summary` instead."""
+
+    def __init__(self, data: pa.Table, summary: pa.Table) -> None:
+        super().__init__(data)
+        self.summary, self.detail = Table(summary), Table(data)
+
+    def _for(self, format: str) -> formats.Parts:
+        return (self.summary if format == "json" else self.detail)._for(format)
+
+
 class Report(Table):
     """Several tables as one, with a first column `section`. The formats for reading show each under its name.
 
     `shown` cuts a section there to its first rows.
     """
 
-    def __init__(self, sections: Mapping[str, Table], shown: Mapping[str, int], total: int) -> None:
+    def __init__(self, sections: Mapping[str, Table], shown: Mapping[str, int], total: int | None = None) -> None:
         self.sections, self._shown = dict(sections), shown
         named = (
             table.to_arrow().add_column(0, "section", columns.strings([name] * len(table)))
@@ -156,7 +168,8 @@ class Report(Table):
 
     def _lines_of(self, row: dict[str, Any]) -> Lines:
         find = self.sections[row["section"]]._lines
-        assert find
+        if not find:
+            raise CorpusError(_NO_LINES)
         return find(row)
 
     def _for_reading(self) -> dict[str, Table]:

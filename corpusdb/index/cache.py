@@ -16,7 +16,7 @@ _NAMES = [field.name for field in fields(Index)]
 
 
 def load_or_build(path: Path, connection: Connection) -> Index:
-    file, stamp = path.with_name(path.name + ".index"), _stamp(path, connection)
+    file, stamp = _file_of(path), _stamp(path, connection)
     with suppress(OSError, pa.ArrowException):
         reader = pa.ipc.open_file(pa.memory_map(str(file)))
         if reader.schema.metadata == stamp:
@@ -25,15 +25,31 @@ def load_or_build(path: Path, connection: Connection) -> Index:
     from corpusdb.index.build import build
 
     index = build(connection)
-    with suppress(OSError):  # in a read-only folder it serves from memory
-        _save(index, file, stamp)
+    keep(path, connection, index)
     return index
 
 
+def keep(path: Path, connection: Connection, index: Index) -> None:
+    """Save an index as true of the database as it stands."""
+    with suppress(OSError):  # in a read-only folder it serves from memory
+        _save(index, _file_of(path), _stamp(path, connection))
+
+
+def state(connection: Connection) -> object:
+    """Differs after any change to the documents or their analysis."""
+    return connection.execute("""
+        SELECT (SELECT bit_xor(hash(document)) FROM stored_documents AS document),
+               (SELECT bit_xor(hash(correction)) FROM stored_corrections AS correction)
+    """).fetchall()
+
+
+def _file_of(path: Path) -> Path:
+    return path.with_name(path.name + ".index")
+
+
 def _stamp(path: Path, connection: Connection) -> dict[bytes, bytes]:
-    states = [file.stat() for file in (path, path.with_name(path.name + ".wal")) if file.exists()]
-    documents = connection.execute("SELECT bit_xor(hash(document)) FROM stored_documents AS document").fetchall()
-    return {b"stamp": repr((LAYOUT, [(state.st_size, state.st_mtime_ns) for state in states], documents)).encode()}
+    files = [file.stat() for file in (path, path.with_name(path.name + ".wal")) if file.exists()]
+    return {b"stamp": repr((LAYOUT, [(file.st_size, file.st_mtime_ns) for file in files], state(connection))).encode()}
 
 
 def _save(index: Index, file: Path, stamp: dict[bytes, bytes]) -> None:

@@ -14,6 +14,7 @@ from corpusdb.query.units import requiring, telling_columns, unit_columns
 
 VIEWS = {"form": "bigram_scores", "lemma": "lemma_bigram_scores"}
 FIRST = ("first_lemma", "first_pos")
+FIXEDNESS = "fixedness"  # the one measure that needs the hits themselves
 
 
 class Request(NamedTuple):
@@ -37,6 +38,7 @@ class Request(NamedTuple):
         columns = ("lemma", "pos"), unit_columns(self.ranking.unit, VIEWS)
         tests = zip(map(comparisons, self.conditions), columns, strict=True)
         named = all(test.column in allowed for of_token, allowed in tests for test in of_token)
+        named = named and self.ranking.by != FIXEDNESS
         return named and self.where is None and not self.pattern.within and not self.pattern.filters
 
     def table(self, rows: pa.Table) -> Table:

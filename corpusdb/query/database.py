@@ -117,4 +117,7 @@ def _explained() -> Iterator[None]:
             yield
     except duckdb.Error as error:
         read_only = re.search("read-only mode", str(error))
-        raise CorpusError(f"{error}" + "\nTo change the database, add --write." * bool(read_only)) from None
+        raise CorpusError(
+            f"{error}".removeprefix("Invalid Input Error: ")
+            + "\nTo change the database, add --write." * bool(read_only)
+        ) from None

@@ -15,9 +15,10 @@ class Ranking:
     unit: str
     min_freq: int = 1
     min_word_freq: int = 1
+    also: Sequence[str] = ()  # measures that only this command has
 
     def __post_init__(self) -> None:
-        self.by = check_choice("measure", self.by, ["f", "fr", *views.measures()])
+        self.by = check_choice("measure", self.by, ["f", "fr", *views.measures(), *self.also])
         unit_columns(self.unit)
         for name in ("top", "min_freq", "min_word_freq"):
             check_count(name, getattr(self, name))

@@ -20,6 +20,8 @@ WITH facts AS (
 SELECT * FROM (SELECT COLUMNS(*)::VARCHAR FROM facts) UNPIVOT (value FOR property IN (*))
 UNION ALL
 SELECT * FROM (SELECT component, version FROM stored_provenance ORDER BY ALL)
+UNION ALL
+SELECT 'embed.' || setting, value FROM stored_vector_settings
 """
 
 

@@ -1,5 +1,6 @@
 """What counts as one word in a ranked table, and the pattern that finds a row's lines."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -25,6 +26,12 @@ def exactly(column: str, value: object) -> str:
     """A comparison in the pattern language; no value is the empty one."""
     text = "" if value is None else str(value)
     return column + '=="' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def any_of(column: str, values: Iterable[str]) -> str:
+    """A comparison that any of these values meets."""
+    literal = (re.sub(r'[\\.^$|?*+()\[\]{}"]', r"\\\g<0>", value) for value in dict.fromkeys(values))
+    return f'{column}="{"|".join(literal)}"'
 
 
 def requiring(place: object, row: Mapping[str, Any], names: Iterable[str], prefix: str = "") -> str:

@@ -42,7 +42,7 @@ class NotText(CorpusError):
 
 def encoding_of(path: Path, given: str | None = None) -> str:
     """`given` is the user's word for the files that are not in Unicode."""
-    with _opened(path) as file:
+    with opened(path) as file:
         data = file.read(BLOCK)
     if _RUSSIAN_IN_UTF8.search(data):
         return "utf-8"
@@ -63,7 +63,7 @@ def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
     """A file's text, a block at a time, with every line ending as \\n."""
     encoding, line = encoding or encoding_of(path), 1
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
-    with _opened(path) as file:
+    with opened(path) as file:
         while True:
             block = file.read(BLOCK)
             try:
@@ -81,7 +81,7 @@ def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def opened(path: Path) -> Iterator[Any]:
     try:
         with COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
             yield file

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from corpusdb.errors import CorpusError
-from corpusdb.read.tables import Row, read_sheets, typed
+from corpusdb.read.tables import Row, column_name, read_sheets, typed
 
 _KEY_NAMES = {"path", "file", "filename", "file_name", "name", "document", "файл", "путь", "имя_файла"}
 
@@ -96,7 +96,7 @@ def _merit(sheet: list[Row], column: int, finder: _Finder) -> tuple[int, bool, i
     """The documents that a column names; on a tie, a telling header, and then the wider table."""
     cells = [_cell(cells, column) for _, cells in sheet]
     named = {document.source for cell in cells for document in finder.find(cell)}
-    return len(named), any(_name(cell) in _KEY_NAMES for cell in cells[:10]), _width(sheet)
+    return len(named), any(column_name(cell) in _KEY_NAMES for cell in cells[:10]), _width(sheet)
 
 
 def _split(sheet: list[Row], key: int, finder: _Finder, path: Path) -> tuple[list[Any], list[Row]]:
@@ -104,7 +104,7 @@ def _split(sheet: list[Row], key: int, finder: _Finder, path: Path) -> tuple[lis
     first = next(i for i, (_, cells) in enumerate(sheet) if finder.find(_cell(cells, key)))
     if not first:
         raise CorpusError(f"{path} has no header. Add a first row that names the columns.")
-    telling = [i for i in range(first) if _name(_cell(sheet[i][1], key)) in _KEY_NAMES]
+    telling = [i for i in range(first) if column_name(_cell(sheet[i][1], key)) in _KEY_NAMES]
     at = telling[-1] if telling else max(range(first), key=lambda i: sum(cell is not None for cell in sheet[i][1]))
     header = sheet[at][1]
     return header, [row for row in sheet[at + 1 :] if row[1] != header]
@@ -112,18 +112,15 @@ def _split(sheet: list[Row], key: int, finder: _Finder, path: Path) -> tuple[lis
 
 def _names(header: list[Any], key: int, reserved: Sequence[str], path: Path) -> dict[int, str]:
     names = {
-        i: _name(cell) for i, cell in enumerate(header) if _name(cell) and (i != key or _name(cell) not in _KEY_NAMES)
+        i: column_name(cell)
+        for i, cell in enumerate(header)
+        if column_name(cell) and (i != key or column_name(cell) not in _KEY_NAMES)
     }
     names = {i: f"meta_{name}" if name in reserved else name for i, name in names.items()}
     for name in names.values():
         if list(names.values()).count(name) > 1:
             raise CorpusError(f"{path} has two columns named {name}. Rename one.")
     return names
-
-
-def _name(cell: Any) -> str:
-    """As SQL can say it without quotes: `Год издания` is год_издания."""
-    return "" if cell is None else "_".join(re.findall(r"\w+", str(cell).lower()))
 
 
 def _plain(path: str) -> str:

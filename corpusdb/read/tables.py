@@ -67,6 +67,11 @@ def _clean(cell: Any) -> Any:
     return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
+def column_name(cell: Any) -> str:
+    """As SQL can say it without quotes: `Год издания` is год_издания."""
+    return "" if cell is None else "_".join(re.findall(r"\w+", str(cell).lower()))
+
+
 def typed(cells: Sequence[Any], where: str) -> list[Any]:
     """A column as numbers, dates or truth values if all its cells are such, and otherwise as text."""
     texts = [None if cell is None else str(cell) for cell in cells]

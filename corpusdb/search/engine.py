@@ -81,6 +81,11 @@ class Engine:
         nodes = {test: self.matcher(test.node, where) for test in pattern.filters if isinstance(test, Near)}
         return Matcher(self.index, self.attributes, pattern, self.scope(where, pattern), nodes)
 
+    def starts(self, text: str, scope: Scope) -> Ints:
+        """Where the hits of a pattern without `near` or `within` begin."""
+        matcher = Matcher(self.index, self.attributes, self.parse(text), scope, {})
+        return np.concatenate(list(matcher.map(lambda hits: hits.starts)))
+
     def scope(self, where: str | None, pattern: Pattern | None = None) -> Scope:
         """The documents that meet an SQL condition, and the pattern's `within`."""
         conditions = (where, to_sql(pattern.within) if pattern and pattern.within else None)

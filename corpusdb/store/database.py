@@ -6,18 +6,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
-from duckdb import DuckDBPyConnection as Connection
 
 from corpusdb.errors import CorpusError
 
-FORMAT = "0001"  # the newest revision in migrations/
+Connection = duckdb.DuckDBPyConnection
+
+FORMAT = "0002"  # the newest revision in migrations/
 # Files stay readable by older DuckDB clients, and nothing is ever downloaded.
 SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "storage_compatibility_version": "v1.0.0",
     "autoinstall_known_extensions": False,
 }
-
-__all__ = ["FORMAT", "Connection", "connect", "interruptible", "is_database", "literal", "open_file", "quoted"]
 
 
 def is_database(path: Path) -> bool:
@@ -29,6 +28,15 @@ def is_database(path: Path) -> bool:
 
 def connect(path: Path, *, write: bool = False) -> Connection:
     """Open a corpusdb database of the current format."""
+    connection, version = connect_to_any(path, write=write)
+    if version != FORMAT:
+        connection.close()
+        raise CorpusError(f"{path} has an older format, {version}. Upgrade it, losing nothing: corpusdb migrate {path}")
+    return connection
+
+
+def connect_to_any(path: Path, *, write: bool = False) -> tuple[Connection, str]:
+    """Open a corpusdb database of this format or an older one, and tell which."""
     if not path.exists():
         raise CorpusError(f"{path} does not exist. Check the path, or build it: corpusdb ingest {path} FOLDER")
     if not is_database(path):
@@ -41,10 +49,10 @@ def connect(path: Path, *, write: bool = False) -> Connection:
     except (duckdb.CatalogException, ValueError):
         connection.close()
         raise CorpusError(f"{path} is a DuckDB file, but not a corpusdb database. Choose another path.") from None
-    if version != FORMAT:
+    if version > FORMAT:
         connection.close()
         raise CorpusError(f"{path} was written by a newer corpusdb (format {version}). Upgrade corpusdb to use it.")
-    return connection
+    return connection, version
 
 
 def open_file(path: Path, *, write: bool) -> Connection:

@@ -1,19 +1,32 @@
-"""Building the tables, through Alembic."""
+"""Building the tables and bringing them up to date, through Alembic."""
 
 from importlib.resources import files
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import URL, NullPool, create_engine
+from sqlalchemy import URL, NullPool, create_engine, inspect
 
-from corpusdb.store.database import SETTINGS
+from corpusdb.store import views
+from corpusdb.store.database import FORMAT, SETTINGS, connect_to_any, open_file
 
 
 def upgrade(path: Path) -> None:
-    """Bring a file's tables to the current format in one transaction; a file that is not there is created."""
+    """Bring a file's tables and views to the current format in one transaction; a missing file is created."""
     url = URL.create("duckdb", database=str(path.absolute()))
     with create_engine(url, poolclass=NullPool, connect_args={"config": dict(SETTINGS)}).begin() as connection:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(files("corpusdb.migrations")).replace("%", "%%"))
+        is_new = not inspect(connection).has_table("stored_documents")
         command.upgrade(config, "head")
+        views.install(connection.connection.driver_connection, 2 if is_new else None)  # type: ignore[arg-type]
+
+
+def migrate(path: Path) -> str:
+    """Gives the format that the file had."""
+    connection, version = connect_to_any(path)
+    connection.close()
+    if version != FORMAT:
+        open_file(path, write=True).close()  # for the plain message, if another program holds it
+        upgrade(path)
+    return version

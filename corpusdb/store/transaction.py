@@ -10,7 +10,6 @@ from pathlib import Path
 import duckdb
 
 from corpusdb.errors import CorpusError
-from corpusdb.store import views
 from corpusdb.store.database import Connection, connect, interruptible, open_file
 
 
@@ -31,7 +30,6 @@ def changing(path: Path) -> Iterator[Connection]:
         open_file(draft, write=True).close()
         upgrade(draft)
         with closing(open_file(draft, write=True)) as connection, _transaction(connection, path):
-            views.install(connection, longest_stored_ngram=2)
             yield connection
         if path.exists():
             raise CorpusError(f"Another program has created {path} meanwhile. Run again to add to it.")

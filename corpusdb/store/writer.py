@@ -126,6 +126,7 @@ class Writer:
         """)
         self._vocabulary.merge()
         count_pairs(self._connection, [Stretch(self._start, self._position, 1), *map(Stretch._make, going)], pool)
+        execute("UPDATE stored_vector_settings SET value = 'true' WHERE setting = 'outdated'")
         execute(f"DELETE FROM stored_tokens WHERE {removed}; DELETE FROM stored_documents WHERE {removed}")
         if self.added:
             rows = [vars(document) | vars(extent) for document, extent in self.added.items()]

@@ -3,7 +3,7 @@ import numpy as np
 from corpusdb.evaluate.tagger import Gold, tag
 from corpusdb.read.pieces import Sentence
 from corpusdb.tagger.features import TABLE_SIZE
-from corpusdb.training.__main__ import train
+from corpusdb.training.tagger import train
 
 
 def sentence(preposition, case):

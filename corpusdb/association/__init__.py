@@ -1,0 +1,1 @@
+"""Adjective-noun pairs, attested or not."""

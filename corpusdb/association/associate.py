@@ -1,0 +1,196 @@
+"""Scoring named pairs, and suggesting adjectives."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from corpusdb import columns
+from corpusdb.association import lexicon, measures
+from corpusdb.association.lexicon import SIDES, Lexicon
+from corpusdb.association.space import ADJECTIVE, BLOCK, NOUN, Pairs, Strength
+from corpusdb.columns import Floats, Ints
+from corpusdb.errors import CorpusError
+from corpusdb.export.table import Lines, Table
+from corpusdb.query.database import Database
+from corpusdb.query.ranking import check_choice, check_count
+from corpusdb.query.units import requiring
+from corpusdb.spelling import normalise
+from corpusdb.vectors import stored
+from corpusdb.vectors.text import ADJECTIVE_AND_NOUN
+
+MEASURES = ("plausibility", "comp", "w2v_rel", "d")
+SMOOTHING = {"noun": [NOUN], "adjective": [ADJECTIVE], "both": [NOUN, ADJECTIVE]}
+STRENGTHS = ("mi", "fisher")
+NAMES = ("adjective", "noun")
+USUAL = 10  # an adjective with fewer partners is suggested only for a noun that it is attested with
+SHORTLIST, ALIKE = 100, 30
+
+# A word as typed is a lemma, or else a form of one, or else a key of imported vectors.
+_FIND = """
+WITH meanings AS (
+    SELECT word, pos, lemma, 2 AS rank, f FROM asked JOIN stored_lemmas USING (pos) WHERE lemma = word
+    UNION ALL
+    SELECT word, pos, lemma, 1, sum(f) FROM asked JOIN stored_analyses USING (pos) WHERE form = word GROUP BY ALL
+    UNION ALL
+    SELECT word, pos, word, 0, 0 FROM asked
+)
+SELECT word, m.pos, m.lemma, vector_id, rank > 0
+FROM meanings AS m LEFT JOIN stored_vectors AS v ON v.lemma = m.lemma AND coalesce(v.pos, m.pos) = m.pos
+QUALIFY row_number() OVER (PARTITION BY word, m.pos ORDER BY rank > 0 DESC, f * rank ** 3 DESC, m.lemma, v.pos) = 1
+"""
+
+
+def strength(database: Database, name: str) -> Strength:
+    def mi(f: Ints, f_pattern: Ints, f_word: Ints, n: int) -> Floats:
+        scores = database.score(f"SELECT mi(f, a, b, {n}) AS mi FROM counts", f=f, a=f_pattern, b=f_word)
+        return columns.to_numpy(scores["mi"]).astype(np.float64)
+
+    return mi if check_choice("strength", name, STRENGTHS) == "mi" else measures.fisher
+
+
+class Associator:
+    def __init__(self, database: Database) -> None:
+        stored.settings(database)
+        self._database, self._lexicon = database, None
+        self._extra: list[dict[str, int]] = [{}, {}]
+
+    def score(self, asked: Sequence[tuple[str, str]], smooth: str, strength_name: str) -> Table:
+        """A row for each pair, in order."""
+        words, (a, n), notes = self._find([pair[ADJECTIVE] for pair in asked], [pair[NOUN] for pair in asked])
+        known = np.flatnonzero((a >= 0) & (n >= 0))
+        found = self._scores((a[known], n[known]), smooth, strength_name)
+        found["instead"] = self._instead((a[known], n[known]), found)
+        rows = np.ma.masked_all(len(asked), np.int64)
+        rows[known] = np.arange(len(known))
+        spread = columns.named(columns.table(**found).take(columns.numbers(rows)))
+        spread["f"] = np.zeros(len(asked), np.int64)
+        spread["f"][known] = found["f"]
+        note = ["; ".join(filter(None, both)) or None for both in zip(*notes, strict=True)]
+        return Table(columns.table(adjective=words[ADJECTIVE], noun=words[NOUN], **spread, note=note), lines=_lines)
+
+    def suggest(
+        self, noun: str, like: str | None, by: str, top: int, unseen: bool, smooth: str, strength: str
+    ) -> Table:
+        """The adjectives that suit a noun; with `like`, those that could stand for that one."""
+        by, top = check_choice("measure", by, MEASURES), check_count("top", top)
+        words, (a, n), notes = self._find([like] if like else [], [noun])
+        if problems := list(filter(None, (*notes[ADJECTIVE], *notes[NOUN]))):
+            raise CorpusError(f"Nothing can be suggested: {'; '.join(problems)}.")
+        space, plausibility = self.lexicon.space, self.lexicon.plausibility
+        if like:
+            candidates, _, similarity = self._alike((a, n))
+        else:
+            attested = space.sides[NOUN].counts[n].toarray()[0] > 0
+            guess = np.where(attested, np.inf, np.where(self._usual, plausibility.guess(n[0]), -np.inf))
+            candidates = np.argsort(-guess, kind="stable")[: attested.sum() + max(SHORTLIST, 2 * top)]
+            candidates = candidates[(guess[candidates] > -np.inf) & space.sides[ADJECTIVE].has_vector[candidates]]
+        pairs = candidates, np.repeat(n, len(candidates))
+        merit = plausibility(pairs) if by == "plausibility" else self._numbers(pairs, by, smooth, strength)
+        if like and by == "plausibility":
+            merit = _merit(merit, similarity)
+        order = np.argsort(-np.nan_to_num(merit, nan=-np.inf), kind="stable")
+        order = (order[space.count(pairs)[order] == 0] if unseen else order)[: top or None]
+        found = self._scores((candidates[order], pairs[NOUN][order]), smooth, strength)
+        named = {"adjective": self._names(ADJECTIVE, candidates[order]), "noun": words[NOUN] * len(order)}
+        named |= {"similarity": similarity[order].astype(np.float64)} if like else {}
+        rows = columns.table(rank=np.arange(1, len(order) + 1), **named, **found)
+        return Table(rows, list(dict.fromkeys(["rank", *named, "f", "plausibility", by])), lines=_lines)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        self._lexicon = self._lexicon or lexicon.load(self._database, self._extra)  # type: ignore[assignment]
+        return self._lexicon  # type: ignore[return-value]
+
+    @property
+    def _usual(self) -> Any:
+        partners = self.lexicon.space.sides[ADJECTIVE].partners
+        return partners >= min(USUAL, np.sort(partners)[-SHORTLIST:][0])
+
+    def _find(self, *sides: Sequence[str]) -> tuple[list[list[str]], list[Ints], list[list[str | None]]]:
+        """For each side: the lemmas, their rows or -1, and what is wrong with each."""
+        typed = [[normalise(word.strip()) for word in side] for side in sides]
+        asked = sorted({(word, pos) for pos, words in zip(SIDES, typed, strict=True) for word in words})
+        found = self._database.table(_FIND, asked=columns.from_rows(asked, word=str, pos=str)).to_pylist()
+        meanings = {(word, pos): rest for word, pos, *rest in map(dict.values, found)}
+        for (_, pos), (lemma, vector_id, _) in meanings.items():
+            if vector_id is not None and lemma not in self.lexicon.rows[SIDES.index(pos)]:
+                self._extra[SIDES.index(pos)][lemma] = vector_id
+        if any(extra.keys() - rows.keys() for extra, rows in zip(self._extra, self.lexicon.rows, strict=True)):
+            self._lexicon = None
+        lemmas, rows, notes = [], [], []
+        for name, pos, words, row_of in zip(NAMES, SIDES, typed, self.lexicon.rows, strict=True):
+            side = [meanings[word, pos] for word in words]
+            lemmas.append([lemma for lemma, _, _ in side])
+            rows.append(np.array([row_of.get(lemma, -1) for lemma, _, _ in side], np.int64))
+            notes.append([_note(name, *meaning) for meaning in side])
+        return lemmas, rows, notes
+
+    def _scores(self, pairs: Pairs, smooth: str, strength_name: str) -> dict[str, Any]:
+        space = self.lexicon.space
+        rel, nearest = measures.w2v_rel(space, pairs)
+        nearest_pairs = map(" ".join, zip(*map(self._names, (ADJECTIVE, NOUN), nearest), strict=True))
+        sides = SMOOTHING[check_choice("smoothing", smooth, list(SMOOTHING))]
+        smoothed = [measures.d(space, pairs, side, strength(self._database, strength_name), 3) for side in sides]
+        by_side = (
+            [self._names(side, words) for words in one.contributors] for side, one in zip(sides, smoothed, strict=True)
+        )
+        return {
+            "f": space.count(pairs),
+            "plausibility": np.ma.masked_invalid(self.lexicon.plausibility(pairs)),
+            "comp": np.ma.masked_invalid(measures.comp(space, pairs)),
+            "w2v_rel": np.ma.masked_invalid(rel),
+            "nearest_pair": [None if np.isnan(score) else pair for score, pair in zip(rel, nearest_pairs, strict=True)],
+            "d": np.ma.masked_invalid(np.mean([one.scores for one in smoothed], axis=0)),
+            "d_words": [
+                ", ".join(word for side in both for word in side) or None for both in zip(*by_side, strict=True)
+            ],
+        }
+
+    def _numbers(self, pairs: Pairs, measure: str, smooth: str, strength_name: str) -> Floats:
+        return np.ma.filled(self._scores(pairs, smooth, strength_name)[measure], np.nan)
+
+    def _alike(self, pairs: Pairs) -> tuple[Ints, Ints, Floats]:
+        """Adjectives near each pair's own: which, for which pair, and how near."""
+        space, found = self.lexicon.space, []
+        for start in range(0, len(pairs[NOUN]), BLOCK):
+            adjectives, nouns = (side[start : start + BLOCK] for side in pairs)
+            likeness = self.lexicon.plausibility.likeness(adjectives)
+            likeness[~self._usual & (space.sides[NOUN].counts[nouns].toarray() == 0)] = -np.inf
+            likeness[np.arange(len(nouns)), adjectives] = -np.inf
+            nearest = np.argpartition(-likeness, min(ALIKE, likeness.shape[1] - 1))[:, :ALIKE]
+            rows, places = np.nonzero(np.take_along_axis(likeness, nearest, 1) > -np.inf)
+            found.append((nearest[rows, places], start + rows, likeness[rows, nearest[rows, places]]))
+        candidates, rows, similarity = map(np.concatenate, zip(*found, strict=True))
+        return candidates, rows, similarity
+
+    def _instead(self, pairs: Pairs, scores: dict[str, Any]) -> list[str | None]:
+        """For each pair never seen, up to three like adjectives that suit the noun better."""
+        own = np.ma.filled(scores["plausibility"], np.nan)
+        odd, better = np.flatnonzero((scores["f"] == 0) & ~np.isnan(own)), [[] for _ in own]  # type: ignore[var-annotated]
+        if len(odd):
+            candidates, rows, similarity = self._alike((pairs[ADJECTIVE][odd], pairs[NOUN][odd]))
+            plausible = self.lexicon.plausibility((candidates, pairs[NOUN][odd[rows]]))
+            for place in np.argsort(-_merit(plausible, similarity), kind="stable"):
+                if plausible[place] > max(own[odd[rows[place]]], 0.5):
+                    better[odd[rows[place]]].append(self.lexicon.words[ADJECTIVE][candidates[place]])
+        return [", ".join(words[:3]) or None for words in better]
+
+    def _names(self, side: int, rows: Ints) -> list[str]:
+        return [self.lexicon.words[side][row] for row in rows]
+
+
+def _merit(plausibility: Floats, similarity: Floats) -> Floats:
+    """A replacement has to suit the noun, and to keep the meaning."""
+    return plausibility**2 * np.maximum(similarity, 0)
+
+
+def _note(name: str, lemma: str, vector_id: int | None, in_corpus: bool) -> str | None:
+    if vector_id is not None:
+        return None
+    return f"the {name} {lemma} has no vector" if in_corpus else f"unknown {name} {lemma}"
+
+
+def _lines(row: dict[str, Any]) -> Lines:
+    words = (requiring(place, {"lemma": row[name]}, ["lemma"]) for place, name in enumerate(NAMES, 1))
+    return Lines(ADJECTIVE_AND_NOUN + "".join(words), None)

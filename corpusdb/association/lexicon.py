@@ -1,0 +1,93 @@
+"""A corpus's adjectives and nouns by name, with the space of their pairs: counted, stored and loaded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+
+import numpy as np
+
+from corpusdb import columns
+from corpusdb.association.model import Model
+from corpusdb.association.plausibility import Fitted, Plausibility
+from corpusdb.association.space import Space
+from corpusdb.columns import Floats, Ints
+from corpusdb.errors import CorpusError
+from corpusdb.query.database import Database
+from corpusdb.store.database import Connection
+from corpusdb.store.vocabulary import insert
+from corpusdb.vectors import stored
+from corpusdb.vectors.text import Text
+from corpusdb.vectors.words import Vectors
+
+SIDES = ("ADJ", "NOUN")
+
+
+@dataclass(eq=False)
+class Lexicon:
+    words: Sequence[list[str]]  # of each side
+    space: Space
+    fitted: Fitted | None = None
+
+    @cached_property
+    def rows(self) -> list[dict[str, int]]:
+        return [{word: row for row, word in enumerate(words)} for words in self.words]
+
+    @cached_property
+    def plausibility(self) -> Plausibility:
+        if not self.fitted:
+            raise CorpusError("No adjective-noun pair in the corpus has vectors for both its words. Add texts.")
+        return Plausibility(self.space, self.fitted)
+
+
+def count(text: Text, vectors: Vectors, also: Sequence[Ints] = (np.zeros(0, np.int64),) * 2) -> Lexicon:
+    """`also` holds lemmas for each side that may be in no pair."""
+    *lemmas, f = text.pairs()
+    distinct = [np.union1d(paired, extra) for paired, extra in zip(lemmas, also, strict=True)]
+    names = [text.names(side) for side in distinct]
+    adjectives, nouns = (vectors.at(vectors.rows(*side)) for side in names)
+    a, n = map(np.searchsorted, distinct, lemmas)
+    return Lexicon([words for words, _ in names], Space((adjectives, nouns), (a, n), f))
+
+
+def save(connection: Connection, lexicon: Lexicon, vectors: Vectors) -> None:
+    connection.execute("DELETE FROM stored_pair_words; DELETE FROM stored_pairs; DELETE FROM stored_pair_model")
+    if not len(lexicon.space.f):
+        return
+    for pos, words in zip(SIDES, lexicon.words, strict=True):
+        rows = vectors.rows(words, [pos] * len(words))
+        named = {"pos": [pos] * len(words), "word_id": np.arange(len(words)), "lemma": words}
+        insert(connection, "stored_pair_words", **named, vector_id=columns.numbers(np.ma.masked_less(rows, 0)))
+    adjectives, nouns = lexicon.space.pairs
+    insert(connection, "stored_pairs", adjective_id=adjectives, noun_id=nouns, f=lexicon.space.f)
+    if lexicon.fitted:
+        arrays = lexicon.fitted.model._asdict() | {"yardstick": lexicon.fitted.yardstick}
+        insert(connection, "stored_pair_model", name=list(arrays), npy=list(map(_npy, arrays.values())))
+
+
+def _npy(array: Floats) -> bytes:
+    np.save(file := BytesIO(), array)
+    return file.getvalue()
+
+
+def load(database: Database, also: Sequence[dict[str, int]]) -> Lexicon:
+    """`also` holds words for each side that are in no pair, each with its vector's id."""
+    dimensions = int(str(stored.settings(database)["dimensions"]))
+    found = database.table(
+        "SELECT vector_id, vector FROM stored_vectors "
+        f"WHERE vector_id IN (SELECT vector_id FROM stored_pair_words UNION SELECT unnest({[*also[0].values(), *also[1].values(), -1]}))"
+    )
+    ids, matrix = columns.to_numpy(found["vector_id"]), stored.matrix_of(found["vector"], dimensions)
+    row_of = np.full(ids.max(initial=0) + 2, -1)
+    row_of[ids] = np.arange(len(ids))
+    matrix = np.vstack((matrix, np.zeros((1, dimensions), np.float32)))
+    words, vectors = [], []
+    for pos, extra in zip(SIDES, also, strict=True):
+        side = database.table(f"SELECT lemma, coalesce(vector_id, -1) AS id FROM stored_pair_words WHERE pos = '{pos}'")
+        words.append([*side["lemma"].to_pylist(), *extra])
+        vectors.append(matrix[row_of[np.append(columns.to_numpy(side["id"]), np.array([*extra.values()], np.int64))]])
+    a, n, f = (columns.to_numpy(column).astype(np.int64) for column in database.table("FROM stored_pairs").columns)
+    arrays = {name: np.load(BytesIO(npy)) for name, npy in database.rows("FROM stored_pair_model")}
+    yardstick = arrays.pop("yardstick", None)
+    fitted = None if yardstick is None else Fitted(Model(**arrays), yardstick)
+    return Lexicon(words, Space((vectors[0], vectors[1]), (a, n), f), fitted)

@@ -1,0 +1,65 @@
+"""The cases found for each preposition, against a gold table."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from corpusdb import columns
+from corpusdb.errors import CorpusError, unknown
+from corpusdb.export.table import Summarised, Table
+from corpusdb.query.database import Database
+from corpusdb.query.ranking import check_choice
+from corpusdb.read.lists import read_two_words
+from corpusdb.spelling import normalise_lemma
+
+RULES = {"governed": "governed", "ratio": "ratio > 1"}
+_CASES = {
+    "Nom": "nom|им|и$", "Gen": "gen|род|р$", "Dat": "dat|дат|д$", "Acc": "acc|вин|в$", "Ins": "ins|тв|т$",
+    "Loc": "loc|prep|пр|мест|п$", "Voc": "voc|зв",
+}  # fmt: skip
+
+
+def read_gold(path: Path) -> dict[str, set[str]]:
+    """A row may hold several cases, named in English or Russian."""
+    gold: dict[str, set[str]] = {}
+    for line, (preposition, *rest) in read_two_words(
+        path, {"preposition": ("предлог",), "case": ("падеж", "cases", "gram_case")}
+    ):
+        for name in [word for word in re.findall(r"\w+", " ".join(rest).lower()) if word != "падеж"] or [""]:
+            if not (case := next((case for case, start in _CASES.items() if re.match(start, name)), None)):
+                raise CorpusError(f"{path}, line {line}: {unknown('case', name, _CASES)}")
+            gold.setdefault(normalise_lemma(preposition, "ADP"), set()).add(case)
+    return gold
+
+
+def government(database: Database, gold: dict[str, set[str]], prepositions: Sequence[str], rule: str) -> Table:
+    """The last row pools all the cases. A preposition that the corpus lacks has missed its own."""
+    rows = database.rows(
+        f"SELECT first_lemma, list(value) FROM governed_values WHERE {RULES[check_choice('rule', rule, list(RULES))]} "
+        "AND first_pos = 'ADP' AND pos = 'NOUN' AND category = 'gram_case' GROUP BY ALL"
+    )
+    found = {preposition: set(cases) for preposition, cases in rows}
+    if missing := [preposition for preposition in prepositions if preposition not in gold]:
+        raise unknown("preposition of the gold table", missing[0], gold)
+    cases = {p: (gold[p], found.get(p, set())) for p in sorted(prepositions or gold)}
+    counts = np.array([(len(right & ours), len(ours), len(right)) for right, ours in cases.values()])
+    hits, ours, right = np.vstack((counts, counts.sum(axis=0))).T
+    scores = {
+        "precision": 100 * np.ma.divide(hits, ours),
+        "recall": 100 * hits / right,
+        "f1": 200 * hits / (ours + right),
+    }
+    table = columns.table(
+        preposition=[*cases, "all"],
+        found=[*(_listed(ours) for _, ours in cases.values()), None],
+        missed=[*(_listed(right - ours) for right, ours in cases.values()), None],
+        wrong=[*(_listed(ours - right) for right, ours in cases.values()), None],
+        **scores,
+    )
+    return Summarised(table, table.select(list(scores)).slice(len(cases)))
+
+
+def _listed(cases: set[str]) -> str | None:
+    return " ".join(sorted(cases)) or None

@@ -1,0 +1,90 @@
+"""Rankings of preposition-noun pairs, scored by uninterpolated average precision."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from corpusdb import columns
+from corpusdb.errors import CorpusError, unknown
+from corpusdb.export.table import Summarised, Table
+from corpusdb.read.lists import read_records, read_two_words
+from corpusdb.spelling import normalise, normalise_lemma
+
+MEASURES = ("f", "rfr", "wfr", "mi", "dice", "t_score", "fixedness")
+HEAD = 100  # of each ranking goes into the sheet
+LABELS = {
+    "fixed": ("fixed", "idiom", "1", "yes", "y", "true", "x", "+", "да", "х", "истина", "идиома", "устойчивое"),
+    "class": ("class", "класс"),
+    "free": ("free", "0", "no", "n", "false", "-", "", "нет", "ложь", "свободное"),
+}
+_HEADERS = {"preposition": ("предлог", "first_lemma"), "form": ("noun", "word", "форма", "существительное", "слово")}
+
+Expression = tuple[str, str]  # a preposition's lemma, and a form
+Ranker = Callable[[Sequence[str], str], Table]  # all the nouns after some prepositions, each ranked apart by a measure
+
+
+def read_gold(path: Path) -> set[Expression]:
+    """An expression of some other length can match no pair."""
+    return {_expression(*words) for _, words in read_two_words(path, _HEADERS) if len(words) == 2}
+
+
+def read_labels(path: Path, with_classes: bool) -> tuple[set[Expression], list[str]]:
+    """The expressions that count as right, and all the sheet's prepositions."""
+    meanings = {word: label for label, words in LABELS.items() for word in words}
+    labels: dict[Expression, str] = {}
+    for line, row in read_records(path, {**_HEADERS, "label": ("метка", "оценка")}):
+        if (label := meanings.get(row["label"].lower())) is None:
+            raise CorpusError(f"{path}, line {line}: {unknown('label', row['label'], LABELS)}")
+        if labels.setdefault(_expression(row["preposition"], row["form"]), label) != label:
+            raise CorpusError(f"{path}, line {line}: {row['preposition']} {row['form']} has two labels. Keep one.")
+    right = {expression for expression, label in labels.items() if label in ("fixed", "class")[: 1 + with_classes]}
+    return right, sorted({preposition for preposition, _ in labels})
+
+
+def _expression(preposition: str, form: str) -> Expression:
+    return normalise_lemma(preposition, "ADP"), normalise(form)
+
+
+def forms_by_preposition(ranking: Table) -> dict[str, list[str]]:
+    """A form counts once, at its best rank."""
+    found: dict[str, list[str]] = {}
+    for preposition, form in dict.fromkeys(zip(ranking["first_lemma"], ranking["form"], strict=True)):
+        found.setdefault(preposition, []).append(form)
+    return found
+
+
+def average_precision(is_gold: Sequence[bool]) -> float:
+    ranks = np.flatnonzero(is_gold) + 1
+    return 100 * float(np.mean(np.arange(1, len(ranks) + 1) / ranks)) if len(ranks) else 0.0
+
+
+def uap(
+    rank: Ranker, gold: Collection[Expression], prepositions: Sequence[str], measures: Sequence[str], top: int
+) -> Table:
+    rankings = {measure: forms_by_preposition(rank(prepositions, measure)) for measure in measures}
+    found = {
+        preposition: count
+        for preposition, forms in sorted(rankings[measures[0]].items())
+        if (count := sum((preposition, form) in gold for form in forms))
+    }
+    if not found:
+        raise CorpusError("No expression that counts as right is among the corpus's preposition-noun pairs.")
+    scores = {
+        measure: [average_precision([(p, form) in gold for form in forms[p][: top or None]]) for p in found]
+        for measure, forms in rankings.items()
+    }
+    averages = np.array([np.mean(column) for column in scores.values()])
+    table = columns.table(
+        preposition=[*found, "average"],
+        gold=np.ma.masked_equal([*found.values(), 0], 0),
+        **{measure: np.append(scores[measure], average) for measure, average in zip(scores, averages, strict=True)},
+    )
+    return Summarised(table, columns.table(measure=list(scores), uap=averages))
+
+
+def sheet(rank: Ranker, prepositions: Sequence[str], measures: Sequence[str], top: int) -> Table:
+    """The pooled heads, in alphabetical order and without scores, so that no ranking sways the labels."""
+    rankings = (forms_by_preposition(rank(prepositions, measure)) for measure in measures)
+    pooled = {(p, form) for ranking in rankings for p, forms in ranking.items() for form in forms[:top]}
+    return Table(columns.from_rows([(*pair, None) for pair in sorted(pooled)], preposition=str, form=str, label=str))

@@ -1,0 +1,33 @@
+"""A file that appears whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from corpusdb.errors import CorpusError
+from corpusdb.store.database import is_database
+
+
+def check_target(path: Path) -> None:
+    if path.is_dir() or is_database(path):
+        raise CorpusError(f"{path} is a {'folder' if path.is_dir() else 'database'}. Choose another name for the file.")
+    if path.exists() and not path.is_file():
+        raise CorpusError(f"{path} is not an ordinary file. Choose another name, or print the result.")
+    if not path.parent.is_dir():
+        raise CorpusError(f"The folder {path.parent} does not exist. Create it, or choose another path.")
+
+
+@contextmanager
+def whole(path: Path) -> Iterator[Path]:
+    """A draft with the same extension, which takes the file's place if all goes well."""
+    check_target(path)
+    target = path.resolve()
+    draft = target.with_name(f".{os.getpid()}.{target.name}")
+    try:
+        yield draft
+        draft.replace(target)
+    except OSError as error:
+        raise CorpusError(f"{path} cannot be written: {error.strerror or error}.") from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,74 @@
+"""Lists that people type or fill in: gold expressions, pairs, and sheets of labels."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from corpusdb.errors import CorpusError
+from corpusdb.read.tables import Row, column_name, read_sheets
+
+Headers = Mapping[str, Sequence[str]]  # each column that is wanted, and the other names that it goes by
+Record = tuple[int, dict[str, str]]  # a line's number, and its cells by column
+
+_NUMBERING = re.compile(r"№?\d+(?:[.,]\d+)?[.)]?|[-–—•*+]")
+_PAIR = ("expression", "expressions", "pair", "pairs", "bigram", "выражение", "выражения", "пара", "словосочетание")
+
+
+def read_records(path: Path, headers: Headers, optional: Sequence[str] = ()) -> list[Record]:
+    """The rows under a header that has all of these columns."""
+    for sheet in read_sheets(path):
+        if (found := _under_header(sheet, headers, optional)) is not None:
+            return found
+    raise CorpusError(f"{path} has no header with the columns {', '.join(headers)}.")
+
+
+def read_two_words(path: Path, headers: Headers) -> list[tuple[int, list[str]]]:
+    """Each row's line and words, from two columns or one. A header, a title and row numbers are dropped.
+
+    A row of some other length is left for the caller to judge.
+    """
+    sheets = read_sheets(path)
+    for wanted in (headers, {"pair": _PAIR}):
+        for sheet in sheets:
+            records = _under_header(sheet, wanted)
+            if records and (len(wanted) == 2 or all(re.fullmatch(r"[^;,|]*", cells["pair"]) for _, cells in records)):
+                rows = ([*filter(None, cells.values())] for _, cells in records)
+                words = (cells if len(cells) == 2 else " ".join(cells).split() for cells in rows)
+                return [(line, row) for (line, _), row in zip(records, words, strict=True) if row]
+    rows = max(([(line, _words(cells)) for line, cells in sheet] for sheet in sheets), key=_two_words, default=[])
+    if not _two_words(rows):
+        raise CorpusError(f"No row of {path} holds two words: {' and '.join(headers)}.")
+    first = next(number for number, (_, words) in enumerate(rows) if len(words) == 2)
+    return [row for row in rows[first:] if row[1]]
+
+
+def exactly_two(path: Path, headers: Headers) -> list[tuple[str, str]]:
+    rows = read_two_words(path, headers)
+    for line, words in rows:
+        if len(words) != 2:
+            raise CorpusError(f"{path}, line {line}: {' '.join(words)!r} is not two words, {' and '.join(headers)}.")
+    return [(first, second) for _, (first, second) in rows]
+
+
+def _under_header(sheet: list[Row], headers: Headers, optional: Sequence[str] = ()) -> list[Record] | None:
+    for number, (_, header) in enumerate(sheet[:20]):
+        names = [column_name(cell) for cell in header]
+        wanted = {**headers, **dict.fromkeys(optional, ())}
+        places = {key: i for key, others in wanted.items() for i, name in enumerate(names) if name in (key, *others)}
+        if headers.keys() <= places.keys():
+            rows = ((line, [*cells, *[None] * len(header)]) for line, cells in sheet[number + 1 :] if cells != header)
+            return [(line, {key: _text(cells[i]) for key, i in places.items()}) for line, cells in rows]
+    return None
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(cell)
+
+
+def _words(cells: list[object]) -> list[str]:
+    words = re.findall(r"[^\s;,|\"«»]+", " ".join(map(_text, cells)).partition("#")[0])
+    return [word for word in words if not _NUMBERING.fullmatch(word)]
+
+
+def _two_words(rows: list[tuple[int, list[str]]]) -> int:
+    return sum(len(words) == 2 for _, words in rows)

@@ -1,0 +1,1 @@
+"""Word vectors: training, files, and their place in the database."""

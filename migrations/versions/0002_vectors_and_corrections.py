@@ -1,0 +1,24 @@
+"""Word vectors, the adjective-noun pairs with their model, and the user's corrections."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+INT, BIG, TEXT = sa.Integer, sa.BigInteger, sa.String
+TABLES: dict[str, dict] = {
+    "vector_settings": {"setting": TEXT, "value": TEXT},
+    "vectors": {"vector_id": INT, "lemma": TEXT, "pos": TEXT, "vector": sa.ARRAY(sa.REAL)},
+    "pair_words": {"pos": TEXT, "word_id": INT, "lemma": TEXT, "vector_id": INT},
+    "pairs": {"adjective_id": INT, "noun_id": INT, "f": BIG},
+    "pair_model": {"name": TEXT, "npy": sa.LargeBinary},
+    "corrections": {"form": TEXT, "lemma": TEXT, "pos": TEXT},
+}
+OPTIONAL = {("vectors", "pos"), ("pair_words", "vector_id")}
+
+
+def upgrade() -> None:
+    for table, columns in TABLES.items():
+        described = (sa.Column(name, kind, nullable=(table, name) in OPTIONAL) for name, kind in columns.items())
+        op.create_table(f"stored_{table}", *described)

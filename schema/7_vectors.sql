@@ -1,0 +1,34 @@
+-- What `embed` stores. A change to the corpus marks it as outdated, and then it refuses to answer.
+
+CREATE MACRO vectors_are_current() AS
+    CASE (SELECT value FROM stored_vector_settings WHERE setting = 'outdated')
+        WHEN 'true' THEN error('The corpus has changed since its vectors were made. Train them again with `corpusdb embed DB`, or go on with these after `corpusdb embed DB --keep`.')
+        ELSE true
+    END;
+COMMENT ON MACRO vectors_are_current IS 'True, or an error if the corpus has changed since `embed`.';
+
+CREATE VIEW word_vectors AS
+SELECT lemma, pos, vector FROM stored_vectors WHERE vectors_are_current();
+COMMENT ON VIEW word_vectors IS 'One row for each lemma that has a vector.';
+
+CREATE VIEW adjective_noun_pairs AS
+SELECT a.lemma AS adjective, n.lemma AS noun, f
+FROM stored_pairs
+JOIN stored_pair_words AS a ON a.word_id = adjective_id AND a.pos = 'ADJ'
+JOIN stored_pair_words AS n ON n.word_id = noun_id AND n.pos = 'NOUN'
+WHERE vectors_are_current();
+COMMENT ON VIEW adjective_noun_pairs IS 'One row for each adjective right before a noun that it agrees with, by lemma.';
+
+-- Vectors are stored commonest word first, and have unit length.
+CREATE MACRO neighbours(word, word_pos := NULL, top := 20) AS TABLE
+WITH node AS (
+    SELECT vector_id, vector FROM stored_vectors
+    WHERE vectors_are_current() AND lemma = word AND coalesce(pos = word_pos, true)
+    ORDER BY vector_id LIMIT 1
+)
+SELECT lemma, pos, list_dot_product(other.vector, node.vector)::DOUBLE AS similarity
+FROM stored_vectors AS other, node
+WHERE other.vector_id != node.vector_id
+ORDER BY similarity DESC, lemma, pos
+LIMIT top;
+COMMENT ON MACRO TABLE neighbours IS 'The lemmas whose vectors are nearest to a lemma''s, with the cosine.';
