@@ -4,11 +4,15 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from corpusdb.errors import CorpusError
+
 PathLike = str | Path
 Names = str | Sequence[str]  # several may come as one string, with commas
 
 
 def as_path(path: PathLike) -> Path:
+    if path == "":
+        raise CorpusError("A path is empty. Write . for the current folder.")
     return Path(os.path.expanduser(path))
 
 

@@ -9,14 +9,14 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from corpusdb.analyses import collocates, concordance, frequency, keywords, pairs, profile, sketch
-from corpusdb.arguments import PathLike, as_names, as_path, as_paths
+from corpusdb.arguments import Names, PathLike, as_names, as_path, as_paths
 from corpusdb.errors import CorpusError
 from corpusdb.export.table import Report, Table
 from corpusdb.index import cache
 from corpusdb.load.report import IngestReport
 from corpusdb.query import bigrams, recipes, summary
 from corpusdb.query.database import Database, Parameters
-from corpusdb.query.ranking import Ranking, check_count
+from corpusdb.query.ranking import Ranking
 from corpusdb.search.engine import Engine
 from corpusdb.store.database import connect, is_database
 from corpusdb.store.transaction import changing
@@ -31,36 +31,38 @@ if TYPE_CHECKING:
 
 def ingest(
     database: PathLike,
-    paths: PathLike | Iterable[PathLike],
+    paths: PathLike | Iterable[PathLike] = (),
     *,
     metadata: PathLike | Iterable[PathLike] = (),
     workers: int | None = None,
     ngrams: int | None = None,
     encoding: str | None = None,
     keep_copies: bool = False,
+    skip_errors: bool = False,
+    format: str | None = None,
+    text_column: str | None = None,
+    columns: Names | None = None,
+    retag: bool = False,
+    corrections: PathLike | None = None,
+    replace_corrections: bool = False,
     progress: "Progress | None" = None,
 ) -> IngestReport:
     """Load files and folders into a database, new or existing. After an error it is as it was."""
-    if ngrams not in (None, 2, 3, 4):
-        raise CorpusError(f"ngrams is 2, 3 or 4, not {ngrams!r}.")
-    if workers is not None:
-        check_count("workers", workers, 1)
-    try:
-        "".encode(encoding or "utf-8")
-    except LookupError:
-        raise CorpusError(f"Unknown encoding {encoding!r}. Try utf-8, cp1251, koi8-r or cp866.") from None
     from corpusdb.load import pipeline  # Numba is slow to import, and readers need none of it
 
-    return pipeline.run(
-        as_path(database),
-        as_paths(paths),
-        metadata=as_paths(metadata),
-        workers=workers,
-        ngrams=ngrams,
-        encoding=encoding,
-        keep_copies=keep_copies,
-        progress=progress or (lambda *_: None),
-    )
+    options = pipeline.Options(format, encoding, text_column, ",".join(as_names(columns)) if columns else None, retag)
+    request = pipeline.Request(
+        as_paths(paths), options, as_paths(metadata), as_path(corrections) if corrections else None,
+        replace_corrections, workers, ngrams, keep_copies, skip_errors,
+    )  # fmt: skip
+    return pipeline.run(as_path(database), request, progress or (lambda *_: None))
+
+
+def migrate(database: PathLike) -> str:
+    """Upgrade a database that an earlier release wrote, wholly or not at all. Gives the format that it had."""
+    from corpusdb.store import migrate
+
+    return migrate.migrate(as_path(database))
 
 
 class Corpus:
@@ -70,7 +72,11 @@ class Corpus:
         self.path = as_path(path)
         self.report: IngestReport | None = None
         self._scratch: TemporaryDirectory[str] | None = None
-        if self.path.exists() and not is_database(self.path) and self.path.suffix not in (".duckdb", ".db"):
+        if (
+            (self.path.exists() or str(path) == "-")
+            and not is_database(self.path)
+            and self.path.suffix not in (".duckdb", ".db")
+        ):
             if write:
                 raise CorpusError(f"{path} is not a database, so a change would be lost. Run corpusdb ingest first.")
             self._scratch = TemporaryDirectory(prefix="corpusdb-")
@@ -131,6 +137,26 @@ class Corpus:
     def info(self) -> Table:
         """The corpus's size, and the versions that made it."""
         return summary.info(self._database, self.path)
+
+    def check(self) -> Table:
+        """Verify the counts and the index against the tokens; a fault raises an error that names it."""
+        from corpusdb.maintain.checks import check
+
+        return check(self._database, self.path)
+
+    def remove(self, *documents: str | int, where: str | None = None) -> int:
+        """Take documents out, by name, path or id, or by a condition. Gives their number."""
+        from corpusdb.maintain import removal
+
+        with self._released(), changing(self.path) as connection:
+            removal.remove(connection, found := removal.find(Database(connection), documents, where))
+        return len(found)
+
+    def dump(self, path: PathLike, *, format: str | None = None, where: str | None = None) -> int:
+        """Write the corpus as CoNLL-U, vertical or Parquet. Gives the number of documents."""
+        from corpusdb.maintain.dump import dump
+
+        return dump(self._database, as_path(path), format, where)
 
     def sql(self, statement: str, parameters: Parameters = None) -> Table:
         """Run SQL, with values for its `?` or `$name` parameters."""

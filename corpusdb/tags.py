@@ -1,6 +1,7 @@
 """The Universal Dependencies tag set, as the database spells it."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 PARTS_OF_SPEECH = (
@@ -48,6 +49,12 @@ class Readings(NamedTuple):
         return list(map(Reading, *self))
 
 
+class Correction(NamedTuple):
+    form: str  # with a capital, it applies only to tokens that have one
+    lemma: str
+    pos: str
+
+
 CATEGORIES = Tag._fields[1:]
 
 # For each category: its name in CoNLL-U, and the values that our own tagging gives it.
@@ -64,3 +71,10 @@ FEATURES = {
     "voice": ("Voice", ("Act", "Mid", "Pass")),
     "degree": ("Degree", ("Pos", "Cmp", "Sup")),
 }
+
+
+@cache
+def features_of(tag: Tag) -> str:
+    """As CoNLL-U writes them."""
+    named = (f"{name}={value}" for (name, _), value in zip(FEATURES.values(), tag[1:], strict=True) if value)
+    return "|".join(sorted(named, key=str.lower)) or "_"

@@ -3,7 +3,7 @@
 CREATE VIEW documents AS
 SELECT *
 FROM (SELECT document_id, name, words, tokens, sentences, source FROM stored_documents)
-LEFT JOIN stored_metadata USING (source, name)
+LEFT JOIN stored_descriptions USING (document_id)
 ORDER BY document_id;
 COMMENT ON VIEW documents IS 'One row for each document, with its metadata.';
 
@@ -23,3 +23,6 @@ SELECT sentence_id, document_id, string_agg(space_before || text, '' ORDER BY po
 FROM tokens
 GROUP BY sentence_id, document_id;
 COMMENT ON VIEW sentences IS 'One row for each sentence, with its own spacing. Filter by an id: the text is put together on demand.';
+
+CREATE VIEW corrections AS SELECT form, lemma, pos FROM stored_corrections;
+COMMENT ON VIEW corrections IS 'One row for each of the user''s readings, which override the dictionary.';

@@ -61,7 +61,8 @@ WITH grammatical AS NOT MATERIALIZED (
     SELECT pos, form_id, category, list(DISTINCT value) AS possible
     FROM stored_analyses JOIN tag_values USING (tag_id) GROUP BY ALL
 ), preferred AS (
-    SELECT first_lemma, first_pos, pos, category, list(value) FILTER (ratio > 1) AS preferred FROM grammatical GROUP BY ALL
+    SELECT first_lemma, first_pos, pos, category, coalesce(list(value) FILTER (ratio > 1), []) AS preferred
+    FROM grammatical GROUP BY ALL
 ), fillers AS (
     SELECT first.lemma AS first_lemma, first.pos AS first_pos, second.pos, form_id, category, value, pair.f
     FROM stored_bigrams AS pair

@@ -1,6 +1,18 @@
 """The stored tables. They hold integers for speed and size; people query the views in the .sql files."""
 
-from sqlalchemy import ARRAY, REAL, BigInteger, Column, Integer, LargeBinary, MetaData, SmallInteger, String, Table
+from sqlalchemy import (
+    ARRAY,
+    REAL,
+    BigInteger,
+    Boolean,
+    Column,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    String,
+    Table,
+)
 from sqlalchemy.types import TypeEngine
 
 from corpusdb.tags import CATEGORIES
@@ -19,14 +31,22 @@ def _table(name: str, /, *, optional: tuple[str, ...] = (), **columns: type[Type
 provenance = _table("stored_provenance", component=String, version=String)
 
 # A document's tokens take consecutive positions. `source` is its file, and `digest` the hash of that file.
+# `options` is how the file was read, in JSON, and `annotated` whether it kept an analysis of its own.
 documents = _table(
     "stored_documents",
     document_id=Integer, name=String, source=String, digest=String, encoding=String,
-    first_position=BigInteger, tokens=BigInteger, sentences=BigInteger, words=BigInteger,
+    first_position=BigInteger, tokens=BigInteger, sentences=BigInteger, words=BigInteger, options=String, annotated=Boolean,
+    optional=("options", "annotated"),
 )  # fmt: skip
 
 # Each column of the user's metadata is added here. It is kept by file and name, to outlive a change to the text.
 document_metadata = _table("stored_metadata", source=String, name=String)
+
+# What a document's own file says of it.
+own_metadata = _table("stored_own_metadata", document_id=Integer, field=String, value=String)
+
+# Those two together, with a typed column added for each field.
+descriptions = _table("stored_descriptions", document_id=Integer, optional=("document_id",))
 
 tokens = _table(
     "stored_tokens", position=BigInteger, document_id=Integer, sentence_id=Integer, entry_id=Integer, gap_id=Integer

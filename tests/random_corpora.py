@@ -33,6 +33,29 @@ def random_sentences(random, count):
     return [random.choices(WORDS, weights, k=random.randint(1, 9)) for _ in range(count)]
 
 
+THEMES, WORDS_A_THEME = "абвгде", 14
+
+
+def themed_sentences(random, count):
+    """A word's first letter is its theme. Now and then an adjective fails to agree with its noun."""
+
+    def pick(theme, kind, pos, **values):
+        name = f"{theme}{kind}{'клмнпрстфхцчшщ'[min(random.randrange(WORDS_A_THEME), random.randrange(WORDS_A_THEME * 2))]}"
+        return _word(name + "у" * (values.get("gram_case") == "Gen"), name, pos, **values)
+
+    sentences = []
+    for _ in range(count):
+        theme, case = random.choice(THEMES), random.choice(["Nom", "Gen"])
+        adjective = pick(theme, "а", "ADJ", gram_case=case if random.random() < 0.9 else "Dat", number="Sing")
+        noun = pick(theme, "о", "NOUN", gram_case=case, number="Sing")
+        opening = [WORDS[0]] * (case == "Gen") + [adjective] * (random.random() < 0.15)
+        sentences.append([*opening, noun, pick(theme, "и", "VERB"), pick(theme, "е", "ADV"), WORDS[14]])
+        sentences += [[pick(theme, "а", "ADJ"), pick(theme, "и", "VERB"), pick(theme, "е", "ADV")]] * (
+            random.random() < 0.5
+        )
+    return sentences
+
+
 def to_conllu(sentences):
     def line(number, word):
         features = "|".join(f"{name}={getattr(word, key)}" for key, name in FEATURES.items() if getattr(word, key))

@@ -12,6 +12,7 @@ from corpusdb.cli.options import (
     MinWordFreq,
     Top,
     Where,
+    check_not_an_input,
     gives_ranking,
     gives_table,
     opened,
@@ -55,6 +56,8 @@ def embed(
     """
     if export and (vectors or keep):
         raise CorpusError("--export only saves the vectors that are stored. Run it by itself.")
+    if export:
+        check_not_an_input(export, [database])
     with Corpus.database(database) as corpus, progress_bar() as progress:
         if export:
             corpus.export_vectors(export)

@@ -1,6 +1,5 @@
 """Commands that score against gold data."""
 
-import signal
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -105,8 +104,7 @@ def pseudo(
     Example: corpusdb evaluate pseudo my.duckdb --sheet triples.xlsx
     """
     _check_sheet(sheet)
-    with opened(path) as corpus, progress_bar() as progress:
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # so that Ctrl-C clears the temporary files
+    with opened(path, tidy=True) as corpus, progress_bar() as progress:
         outcomes = (
             corpus.evaluate.pseudo_labels(labels)
             if labels

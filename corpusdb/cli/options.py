@@ -4,7 +4,7 @@ import inspect
 import shlex
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import wraps
 from pathlib import Path
@@ -71,7 +71,7 @@ def gives_table(command: Callable[..., Table]) -> Callable[..., None]:
     def run(format: str | None, output: Path | None, columns: str | None, **arguments: Any) -> None:
         if output:
             formats.for_file(output, format)
-            _check_not_an_input(output, arguments)
+            check_not_an_input(output, arguments.values())
         else:
             formats.get(format or "table")
         table = command(**arguments)
@@ -132,19 +132,26 @@ def _with_parameters(function: Any, *parameters: inspect.Parameter) -> Any:
     return function
 
 
-def _check_not_an_input(output: Path, arguments: dict[str, Any]) -> None:
-    given = [item for value in arguments.values() for item in (value if isinstance(value, list) else [value])]
+def check_not_an_input(output: Path, arguments: Iterable[Any]) -> None:
+    given = [item for value in arguments for item in (value if isinstance(value, list) else [value])]
     inputs, target = [path for path in given if isinstance(path, Path)], output.resolve()
     # A new .txt in a folder of texts would be read as a text next time.
     among = any(target.is_relative_to(path.resolve()) for path in inputs) and (
         target.exists() or target.suffix == ".txt"
     )
-    for path in inputs if target.exists() and target.suffix.lower() not in (".xlsx", ".csv") else ():
+    for path in inputs if target.exists() else ():
         if is_database(path):
+            among |= target.name.startswith(path.resolve().name + ".") and target.suffix in (".index", ".wal")
             with Corpus(path) as corpus:
-                among |= bool(len(corpus.sql("FROM stored_documents WHERE source = ?", [str(target)])))
+                among |= bool(
+                    len(
+                        corpus.sql(
+                            "FROM stored_documents WHERE source = $1 OR starts_with(source, $1 || '/')", [str(target)]
+                        )
+                    )
+                )
     if among:
-        raise CorpusError(f"{output} is among this command's inputs. Choose another name for the table.")
+        raise CorpusError(f"{output} is among this command's inputs. Choose another name.")
 
 
 def say(message: object) -> None:
@@ -152,13 +159,14 @@ def say(message: object) -> None:
 
 
 @contextmanager
-def opened(path: Path, write: bool = False) -> Iterator[Corpus]:
+def opened(path: Path, write: bool = False, tidy: bool = False) -> Iterator[Corpus]:
+    """`tidy` is for a command that has temporary files to clear away after Ctrl-C."""
     with progress_bar() as progress:
         corpus = Corpus(path, write=write, progress=progress)
     with corpus:
         if corpus.report:
             say(corpus.report)
-        else:  # DuckDB may not heed Ctrl-C for minutes, and a database loses nothing to a sudden stop
+        elif not tidy:  # DuckDB may not heed Ctrl-C for minutes, and a database loses nothing to a sudden stop
             signal.signal(signal.SIGINT, signal.SIG_DFL)
         yield corpus
 

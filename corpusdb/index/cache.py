@@ -11,17 +11,23 @@ import pyarrow as pa
 from corpusdb import columns
 from corpusdb.index.layout import LAYOUT, Index
 from corpusdb.store.database import Connection
+from corpusdb.store.transaction import new_draft
 
 _NAMES = [field.name for field in fields(Index)]
 
 
-def load_or_build(path: Path, connection: Connection) -> Index:
-    file, stamp = _file_of(path), _stamp(path, connection)
+def load(path: Path, connection: Connection) -> Index | None:
     with suppress(OSError, pa.ArrowException):
-        reader = pa.ipc.open_file(pa.memory_map(str(file)))
-        if reader.schema.metadata == stamp:
+        reader = pa.ipc.open_file(pa.memory_map(str(_file_of(path))))
+        if reader.schema.metadata == _stamp(path, connection):
             batch = reader.get_batch(0)
             return Index(*(columns.to_numpy(batch[name].values) for name in _NAMES))
+    return None
+
+
+def load_or_build(path: Path, connection: Connection) -> Index:
+    if index := load(path, connection):
+        return index
     from corpusdb.index.build import build
 
     index = build(connection)
@@ -57,7 +63,7 @@ def _save(index: Index, file: Path, stamp: dict[bytes, bytes]) -> None:
     arrays = (columns.numbers(getattr(index, name)) for name in _NAMES)
     lists = [pa.LargeListArray.from_arrays(columns.numbers(np.array([0, len(array)])), array) for array in arrays]
     batch = pa.RecordBatch.from_arrays(lists, _NAMES, metadata=stamp)
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    draft = new_draft(file)
     try:
         with draft.open("wb") as sink:
             with pa.ipc.new_file(sink, batch.schema) as writer:

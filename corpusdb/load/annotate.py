@@ -2,8 +2,10 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from itertools import chain
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +18,9 @@ from corpusdb.segment.sentences import segment_all
 from corpusdb.store.vocabulary import ReadingSource
 from corpusdb.store.writer import Batch
 from corpusdb.tagger.model import Tagger
-from corpusdb.tags import Readings
+from corpusdb.tags import Correction, Reading, Readings
 
+Key = TypeVar("Key", bound=Hashable)
 _HAS_LINE_BREAK = re.compile(rf"[{LINE_BREAKS}\f]")  # a page break too
 
 
@@ -29,14 +32,14 @@ def kind_of(piece: Piece) -> tuple[bool, bool]:
 class Annotator:
     """Safe to share between threads."""
 
-    def __init__(self) -> None:
-        self._given = _GivenReadings()
+    def __init__(self, corrections: Sequence[Correction] = ()) -> None:
+        self._corrections, self._given = corrections, NumberedReadings(to_reading)
         self._lock = threading.Lock()
         self._tagger: Tagger | None = None  # annotated input needs none
 
     def tagger(self) -> Tagger:
         with self._lock:
-            self._tagger = self._tagger or Tagger.shipped()
+            self._tagger = self._tagger or Tagger.shipped(self._corrections)
             return self._tagger
 
     def annotate(self, pieces: Sequence[Piece]) -> Batch:
@@ -60,30 +63,46 @@ class Annotator:
         first = np.zeros(len(tokens), np.bool_)
         first[np.cumsum([0] + [len(sentence.tokens) for sentence in sentences[:-1]])] = True
         source: ReadingSource
-        if sentences[0].is_annotated:
+        if annotated := sentences[0].is_annotated:
+            self._settle(sentences, tokens, first)
             source, readings = self._given, self._given.number(tokens)
         else:
             source, readings = self.tagger().lexicon, self.tagger().tag(*numbered(token[0] for token in tokens), first)
         sizes = [sum(len(sentence.tokens) for sentence in content) for content in contents]
         gaps = numbered(gap for sentence in sentences for gap in sentence.gaps)
-        return Batch([piece.document for piece in pieces], sizes, source, readings, first, *gaps)
+        return Batch([piece.document for piece in pieces], sizes, source, readings, first, *gaps, annotated)
+
+    def _settle(self, sentences: list[Sentence], tokens: list[Analysis], first: NDArray[np.bool_]) -> None:
+        """Of a token's several analyses, take the one nearest to what the tagger reads in that context."""
+        starts = zip(np.flatnonzero(first).tolist(), sentences, strict=True)
+        if doubtful := {start + at: rivals for start, sentence in starts for at, rivals in sentence.rivals.items()}:
+            tagger, reading = self.tagger(), cache(to_reading)
+            ours = tagger.tag(*numbered(token[0] for token in tokens), first)[list(doubtful)]
+            for (place, rivals), own in zip(doubtful.items(), tagger.lexicon.describe(ours).rows(), strict=True):
+                tokens[place] = min(rivals, key=lambda rival: _distance(reading(rival), own))
 
 
-class _GivenReadings:
-    """Numbers the analyses that annotated files bring."""
+def _distance(theirs: Reading, ours: Reading) -> float:
+    weights = (2, 2, 1, *[0.25] * len(ours.tag))
+    differences = (weight * (a != b) for weight, a, b in zip(weights, theirs.tag, ours.tag, strict=False))
+    return sum(differences) + 1.5 * (theirs.lemma != ours.lemma)
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._numbers: dict[Analysis, int] = {}
-        self._analyses: list[Analysis] = []
 
-    def number(self, tokens: list[Analysis]) -> NDArray[np.int64]:
+class NumberedReadings(Generic[Key]):
+    """Numbers the readings that come from elsewhere than this process's lexicon."""
+
+    def __init__(self, meaning: Callable[[Key], Reading]) -> None:
+        self._meaning, self._lock = meaning, threading.Lock()
+        self._numbers: dict[Key, int] = {}
+        self._analyses: list[Key] = []
+
+    def number(self, tokens: Sequence[Key]) -> NDArray[np.int64]:
         indexes, distinct = numbered(tokens)
         with self._lock:
             for analysis in distinct:
                 if self._numbers.setdefault(analysis, len(self._analyses)) == len(self._analyses):
                     self._analyses.append(analysis)
-            return np.array([self._numbers[analysis] for analysis in distinct])[indexes]
+            return np.array([self._numbers[analysis] for analysis in distinct], np.int64)[indexes]
 
     def describe(self, readings: NDArray[np.integer]) -> Readings:
-        return Readings(*zip(*(to_reading(self._analyses[number]) for number in readings.tolist()), strict=True))
+        return Readings(*zip(*(self._meaning(self._analyses[number]) for number in readings.tolist()), strict=True))

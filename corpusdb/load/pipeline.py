@@ -1,87 +1,122 @@
-"""Ingest: this thread reads and writes, while a pool of threads segments and tags in compiled code."""
+"""Ingest: this thread finds the files and writes, while workers read, segment and tag."""
 
-import gc
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from concurrent.futures import Executor
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 
 from corpusdb.errors import CorpusError
 from corpusdb.index.cache import load_or_build
-from corpusdb.load.annotate import Annotator, kind_of
+from corpusdb.load import corrections, jobs
+from corpusdb.load.jobs import Item, Result
 from corpusdb.load.report import IngestReport
 from corpusdb.load.selection import Selection
-from corpusdb.read.pieces import Piece
+from corpusdb.load.threads import Threads, Workers, thread_pool
+from corpusdb.query.ranking import check_choice, check_count
+from corpusdb.read.corrections import read_corrections
+from corpusdb.read.file import Options
+from corpusdb.read.formats import FORMATS
 from corpusdb.read.sources import find_sources
 from corpusdb.read.tables import read_sheets
 from corpusdb.search.scope import CORES
-from corpusdb.store.database import connect
-from corpusdb.store.metadata import attach
+from corpusdb.store import metadata
+from corpusdb.store.database import Connection, connect
 from corpusdb.store.transaction import changing
-from corpusdb.store.writer import Batch, Writer
+from corpusdb.store.writer import Writer
 from corpusdb.tagger.model import versions
 
-BATCH_CHARACTERS = 3_000_000
 MEMORY = "1GB"  # DuckDB's share; past it, sorts and counts go to disk
 
 Progress = Callable[[str, int, int], None]  # a stage, and the bytes done out of how many
 
 
-def run(
-    database: Path,
-    paths: Sequence[Path],
-    *,
-    metadata: Sequence[Path],
-    workers: int | None,
-    ngrams: int | None,
-    encoding: str | None,
-    keep_copies: bool,
-    progress: Progress,
-) -> IngestReport:
-    started = time.perf_counter()
-    found, left_out = find_sources(paths)
-    workers = workers or CORES
-    for table in metadata:
+@dataclass
+class Request:
+    paths: Sequence[Path]
+    options: Options
+    metadata: Sequence[Path]
+    corrections: Path | None
+    replace_corrections: bool
+    workers: int | None
+    ngrams: int | None
+    keep_copies: bool
+    skip_errors: bool
+
+    def __post_init__(self) -> None:
+        if self.ngrams not in (None, 2, 3, 4):
+            raise CorpusError(f"ngrams is 2, 3 or 4, not {self.ngrams!r}.")
+        if self.options.format:
+            self.options = self.options._replace(format=check_choice("format", self.options.format, list(FORMATS)))
+        try:
+            "".encode(self.options.encoding or "utf-8")
+        except LookupError:
+            raise CorpusError(
+                f"Unknown encoding {self.options.encoding!r}. Try utf-8, cp1251, koi8-r or cp866."
+            ) from None
+        if not (self.paths or self.metadata or self.corrections or self.ngrams):
+            raise CorpusError("Give the files or folders to load, or - for standard input.")
+
+
+def run(database: Path, request: Request, progress: Progress) -> IngestReport:
+    started, cores = (
+        time.perf_counter(),
+        check_count("workers", CORES if request.workers is None else request.workers, 1),
+    )
+    if not request.paths:
+        connect(database).close()
+    found, left_out = find_sources(request.paths)
+    for table in request.metadata:
         read_sheets(table)  # a mistyped or damaged table should not wait for the texts
-    left_out = [file for file in left_out if Path(file.name).name not in {table.name for table in metadata}]
-    with _pool(workers) as pool, changing(database) as connection:
-        connection.execute(f"SET threads = {workers}; SET memory_limit = '{MEMORY}'")
-        writer, selection = Writer(connection), Selection(connection, found, encoding, keep_copies)
-        writer.remove(selection.outdated)
+    given = read_corrections(request.corrections) if request.corrections else None
+    tables = {str(table.resolve()) for table in (*request.metadata, *filter(None, [request.corrections]))}
+    own = str(database.resolve())
+    found = [file for file in found if file.path not in tables and file.path not in (own, f"{own}.index")]
+    left_out = [file for file in left_out if Path(file.name).name not in {table.name for table in request.metadata}]
+    with thread_pool(cores) as pool, changing(database) as connection:
+        connection.execute(f"SET threads = {cores}; SET memory_limit = '{MEMORY}'")
+        writer = Writer(connection)
+        selection = Selection(connection, found, request.options, request.keep_copies, request.skip_errors)
+        affected = corrections.apply(connection, given, request.replace_corrections) if given is not None else []
         total = sum(source.size for source in selection.to_read)
-        progress("Reading", 0, total)
-        for batch in _annotated(_batches(selection.pieces()), pool, ahead=workers + 1):
-            writer.append(batch)
-            del batch  # the last one would keep the lexicon in memory through the counting
-            progress("Reading", selection.bytes_read, total)
+        with _workers(connection, request, pool, cores) as workers:
+            _load(writer, selection, request, workers, lambda done: progress("Reading", min(done, total), total))
+            loaded, outdated = list(writer.added.values()), selection.outdated
+            retagged = sorted(set(affected) - set(outdated))
+            for result in _in_order(corrections.stored_pieces(connection, retagged), workers):
+                deque(map(writer.append, result.batches), 0)
+        del workers  # or the lexicon stays in memory through the counting
         left_out += selection.left_out
-        if not writer.added and not connection.execute("FROM stored_documents LIMIT 1").fetchall():
-            why = "".join(f"\n  {name}: {reason}" for name, reason in left_out[:10])
-            raise CorpusError(f"No text to load in {', '.join(map(str, paths))}. Give .txt or .conllu files.{why}")
+        if request.paths and not loaded and not connection.execute("FROM stored_documents LIMIT 1").fetchall():
+            why = "".join(f"\n  {line}" for line in [*selection.failed, *map(": ".join, left_out)][:10])
+            raise CorpusError(f"No text to load in {', '.join(map(str, request.paths))}.{why}")
         progress("Counting", total, total)
-        writer.finish(pool, ngrams)
+        writer.remove(outdated + retagged)
+        writer.finish(pool, request.ngrams)
         writer.relocate(selection.moved)
         if writer.added:
             writer.record(versions())
-        described, unmatched = attach(connection, metadata) if metadata else (0, [])
+        described, unmatched = metadata.attach(connection, request.metadata) if request.metadata else (0, [])
+        if writer.changes or described:
+            metadata.describe(connection)
         [(all_tokens,)] = connection.execute("SELECT sum(tokens) FROM stored_documents").fetchall()
-    extents = writer.added.values()
     # After a small addition the index waits for the first search, so that adding stays quick.
-    if 2 * sum(extent.tokens for extent in extents) > (all_tokens or 0):
+    if 2 * sum(extent.tokens for extent in writer.added.values()) > (all_tokens or 0):
         progress("Indexing", total, total)
         with closing(connect(database)) as connection:
             load_or_build(database, connection)
     return IngestReport(
-        documents=len(extents),
-        sentences=sum(extent.sentences for extent in extents),
-        tokens=sum(extent.tokens for extent in extents),
-        words=sum(extent.words for extent in extents),
-        replaced=len(selection.outdated),
+        documents=len(loaded),
+        sentences=sum(extent.sentences for extent in loaded),
+        tokens=sum(extent.tokens for extent in loaded),
+        words=sum(extent.words for extent in loaded),
+        replaced=len(outdated),
         unchanged=selection.unchanged,
         left_out=left_out,
+        failed=selection.failed,
+        retagged=len(retagged),
         encodings=selection.encodings,
         described=described,
         unmatched=unmatched,
@@ -89,45 +124,33 @@ def run(
     )
 
 
-def _batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
-    batch: list[Piece] = []
-    size = 0
-    for piece in pieces:
-        if batch and (size >= BATCH_CHARACTERS or kind_of(piece) != kind_of(batch[0])):
-            yield batch
-            batch, size = [], 0
-        batch.append(piece)
-        size += piece.characters
-    if batch:
-        yield batch
+def _workers(connection: Connection, request: Request, pool: Executor, cores: int) -> nullcontext[Workers]:
+    return nullcontext(Threads(pool, cores, request.options, corrections.stored(connection)))
 
 
-def _annotated(batches: Iterable[list[Piece]], pool: Executor, ahead: int) -> Iterator[Batch]:
-    """The batches in their order, with only so many in memory at once."""
-    annotator = Annotator()
-    pending: deque[Future[Batch]] = deque()
-    for batch in batches:
-        pending.append(pool.submit(annotator.annotate, batch))
-        if len(pending) > ahead:
-            yield pending.popleft().result()
+def _load(
+    writer: Writer, selection: Selection, request: Request, workers: Workers, report: Callable[[int], None]
+) -> None:
+    in_file = 0  # characters of a large file that is not yet read to its end
+
+    def advance(characters: int) -> None:
+        nonlocal in_file
+        in_file = in_file + characters if characters >= 0 else 0
+
+    report(0)
+    found = jobs.items(selection.sources(), request.options, request.skip_errors, advance)
+    for result in _in_order(found, workers):
+        deque(map(selection.note, result.outcomes), 0)
+        deque(map(writer.append, result.batches), 0)
+        report(selection.bytes_read + in_file)
+
+
+def _in_order(found: Iterable[Item], workers: Workers) -> Iterator[Result]:
+    """With only so many jobs in memory at once."""
+    pending: deque[Callable[[], Result]] = deque()
+    for job in jobs.jobs(found):
+        pending.append(workers.start(job))
+        while len(pending) > workers.count + 1:
+            yield pending.popleft()()
     while pending:
-        yield pending.popleft().result()
-
-
-@contextmanager
-def _pool(workers: int) -> Iterator[Executor]:
-    """Threads, in an interpreter tuned for them until they are done.
-
-    A thread that leaves compiled code waits a whole switch interval for the interpreter lock, and the cycle
-    collector would walk a million words again and again to find nothing.
-    """
-    pool, interval, collecting = ThreadPoolExecutor(workers), sys.getswitchinterval(), gc.isenabled()
-    sys.setswitchinterval(0.0005)
-    gc.disable()
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        sys.setswitchinterval(interval)
-        if collecting:
-            gc.enable()
+        yield pending.popleft()()

@@ -1,15 +1,21 @@
 """Which files an ingest reads: the new and the changed, and each content once."""
 
-import os
+import json
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
-from corpusdb.read import sources
-from corpusdb.read.decoding import NotText, encoding_of
-from corpusdb.read.pieces import Document, Piece
-from corpusdb.read.sources import LeftOut, Source, printable
+from corpusdb.errors import CorpusError
+from corpusdb.read.archives import unpacked
+from corpusdb.read.decoding import NotText, encoding_of, explained
+from corpusdb.read.file import BINARY, Options
+from corpusdb.read.formats import might_be_read
+from corpusdb.read.sources import LeftOut, Source, still_exists
 from corpusdb.store.database import Connection
+from corpusdb.store.writer import PARTIAL
 
 
 class _Loaded(NamedTuple):
@@ -18,66 +24,131 @@ class _Loaded(NamedTuple):
     source: str
     digest: str
     encoding: str
+    options: str | None
     name: str
     document_ids: list[int]
 
 
+class Outcome(NamedTuple):
+    """What came of reading a file: its encoding, or why it was left out, or its error."""
+
+    path: str
+    name: str
+    encoding: str | None = None
+    reason: str | None = None
+    error: str | None = None
+
+
 class Selection:
     def __init__(
-        self, connection: Connection, found: Sequence[Source], encoding: str | None, keep_copies: bool
+        self, connection: Connection, found: Sequence[Source], options: Options, keep_copies: bool, skip_errors: bool
     ) -> None:
-        self._encoding, self._keep_copies = encoding, keep_copies
-        files = "SELECT source, digest, encoding, min(name), list(document_id) FROM stored_documents GROUP BY 1, 2, 3"
-        stored = {row[0]: _Loaded(*row) for row in connection.execute(f"{files} ORDER BY source").fetchall()}
-        self.to_read: list[Source] = []
-        self.outdated: list[int] = []  # documents whose file has changed
+        self._options, self._keep_copies, self._skip_errors = options, keep_copies, skip_errors
+        files = (
+            "SELECT source, digest, encoding, options, min(name), list(document_id) FROM stored_documents GROUP BY ALL"
+        )
+        self._stored = {row[0]: _Loaded(*row) for row in connection.execute(f"{files} ORDER BY source").fetchall()}
+        self._paths = sorted(self._stored)
+        self._outdated: dict[str, list[int]] = {}  # the documents of each file that has changed
+        self._unchanged: set[str] = set()
         self.moved: dict[str, str] = {}  # the new path of each file that is gone from its old one
-        self.unchanged = self.bytes_read = 0
         self.left_out: list[LeftOut] = []
+        self.failed: list[str] = []
         self.encodings: Counter[str] = Counter()
-        for source in found:
-            loaded = stored.get(printable(source.path))
-            if loaded and self._is_unchanged(source, loaded):
-                self.unchanged += 1
-            else:
-                self.to_read.append(source)
-                self.outdated += stored.pop(loaded.source).document_ids if loaded else []
-        self._by_content = {loaded.digest: (loaded.source, loaded.name) for loaded in stored.values()}
+        self.bytes_read = 0
+        self.to_read = [source for source in found if self._has_news(source)]
+        kept = (loaded for loaded in self._stored.values() if loaded.source not in self._outdated)
+        self._by_content = {loaded.digest.removesuffix(PARTIAL): (loaded.source, loaded.name) for loaded in kept}
 
-    def pieces(self) -> Iterator[Piece]:
-        for source in self.to_read:
-            digest, done = source.digest(), self.bytes_read + source.size
-            path, name = self._by_content.get(digest, (None, None))
-            if path is None or self._keep_copies:
-                yield from self._read(source, digest, done)
-            elif path not in self.moved and not os.path.exists(path):
-                self.moved[path] = printable(source.path)
-                self.left_out.append(LeftOut(source.name, f"loaded already, before it moved from {path}"))
-            else:
-                self.left_out.append(
-                    LeftOut(source.name, f"the same content as {path if name == source.name else name}")
-                )
-            self.bytes_read = done
+    @property
+    def unchanged(self) -> int:
+        return len(self._unchanged)
+
+    @property
+    def outdated(self) -> list[int]:
+        return [document for documents in self._outdated.values() for document in documents]
+
+    def sources(self) -> Iterator[Source]:
+        """Each has to be read, or to be in memory, before the next is asked for."""
+        for file in self.to_read:
+            with self._noting_errors(file):
+                for source in unpacked(replace(file)):
+                    if isinstance(source, LeftOut):
+                        self.left_out.append(source)
+                    elif source.path not in self._unchanged and self._is_wanted(source):
+                        yield source
+            self.bytes_read += file.size
+
+    def note(self, outcome: Outcome) -> None:
+        """A file that has gone bad keeps the documents that it had."""
+        if outcome.error and not self._skip_errors:
+            raise CorpusError(f"{outcome.error}\nNothing was changed. --skip-errors loads the other files.")
+        if outcome.error:
+            self.failed.append(outcome.error)
+            self._outdated.pop(outcome.path, None)
+        elif outcome.reason:
+            self.left_out.append(LeftOut(outcome.name, outcome.reason))
+            if outcome.reason != "empty":
+                self._outdated.pop(outcome.path, None)
+        elif outcome.encoding:
+            self.encodings[outcome.encoding] += 1
+
+    @contextmanager
+    def _noting_errors(self, file: Source) -> Iterator[None]:
+        try:
+            with explained(file):
+                yield
+        except CorpusError as error:
+            self.note(Outcome(file.path, file.name, error=str(error)))
+
+    def _has_news(self, file: Source) -> bool:
+        """Changes are found before anything is read, since a file's old content no longer makes another a copy."""
+        inside = self._paths[slice(*(bisect_left(self._paths, file.path + end) for end in "/0"))]
+        if not (gone := {*inside, file.path} & self._stored.keys() if inside or file.path in self._stored else set()):
+            return True
+        news, changed = False, []
+        with self._noting_errors(file):
+            for source in unpacked(replace(file)):
+                if isinstance(source, Source):
+                    gone.discard(source.path)
+                    if (loaded := self._stored.get(source.path)) and self._is_unchanged(source, loaded):
+                        self._unchanged.add(source.path)
+                    else:
+                        news, changed = True, changed + [source.path] * bool(loaded)
+            self._outdated |= {path: self._stored[path].document_ids for path in (*changed, *gone)}
+            return news
+        return False
 
     def _is_unchanged(self, source: Source, loaded: _Loaded) -> bool:
-        """Naming another encoding reads a file again."""
-        same = loaded.digest == source.digest()
-        return same and (not self._encoding or encoding_of(source.path, self._encoding) == loaded.encoding)
-
-    def _read(self, source: Source, digest: str, done: int) -> Iterator[Piece]:
+        """An option that would read the file otherwise counts as a change. Leaving one out does not."""
+        used, options = json.loads(loaded.options or "{}"), self._options
+        if loaded.digest != source.digest or any(getattr(options, key) not in (None, False, used[key]) for key in used):
+            return False
         try:
-            file = Document(source.name, printable(source.path), digest, encoding_of(source.path, self._encoding))
+            return (
+                not options.encoding
+                or used.get("format") in BINARY
+                or encoding_of(source, options.encoding) == loaded.encoding
+            )
         except NotText:
-            self.left_out.append(LeftOut(source.name, "not text"))
-            return
-        has_text = False
-        for piece in sources.read(source, file):
-            has_text = has_text or not isinstance(piece.content, str) or any(map(str.isalnum, piece.content))
-            if has_text:
-                self.bytes_read = min(done, self.bytes_read + piece.characters)
-                yield piece
-        if has_text:
-            self._by_content.setdefault(digest, (file.source, file.name))
-            self.encodings[file.encoding] += 1
+            return True
+
+    def _is_wanted(self, source: Source) -> bool:
+        if not (source.named or self._options.format or might_be_read(source.suffix)):
+            self.left_out.append(LeftOut(source.name, "not a format that corpusdb reads"))
+            return False
+        path, name = (
+            self._by_content.setdefault(source.digest, (source.path, source.name)) if source.size else (source.path, "")
+        )
+        if path == source.path or self._keep_copies or (source.path in self._outdated and self._was_a_copy(source)):
+            return True
+        if path in self._stored and path not in self.moved and not still_exists(path):
+            self.moved[path] = source.path
+            self.left_out.append(LeftOut(source.name, f"loaded already, before it moved from {path}"))
         else:
-            self.left_out.append(LeftOut(source.name, "empty"))
+            self.left_out.append(LeftOut(source.name, f"the same content as {path if name == source.name else name}"))
+        return False
+
+    def _was_a_copy(self, source: Source) -> bool:
+        """One that the user chose to keep, and that is only being read in another way."""
+        return self._stored[source.path].digest.removesuffix(PARTIAL) == source.digest

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from corpusdb.columns import Ints
 from corpusdb.morphology import codes
-from corpusdb.morphology.dictionary import ADDED, FROM_CORPUS, NO_SOURCE
+from corpusdb.morphology.dictionary import ADDED, BY_USER, FROM_CORPUS, NO_SOURCE
 from corpusdb.morphology.parses import UNINFLECTED
 
 MOST_CANDIDATES = 64
@@ -52,7 +52,7 @@ def _ranked(found: Candidates, priors: Ints) -> Candidates:
     wanted = found.spelling << _SOURCE_BITS | found.source
     nearest = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
     share = np.where(keys[nearest] == wanted, priors[nearest, 2], 0) / 1e6
-    ranked = (np.bincount(found.spelling, share) > 0)[found.spelling] & (found.source != NO_SOURCE)
+    ranked = (np.bincount(found.spelling, share) > 0)[found.spelling] & (found.source > NO_SOURCE)
     halvings = np.minimum(7, -np.log2(np.maximum(share, 1e-3))).astype(np.int64)
 
     pos = found.pos
@@ -62,14 +62,16 @@ def _ranked(found: Candidates, priors: Ints) -> Candidates:
     as_function_word = share * (np.isin(pos, UNINFLECTED) | pronoun) + (found.prior == ADDED)
     function_word = (np.bincount(found.spelling, as_function_word) > 0.8)[found.spelling]
     odd = function_word & _is_noun(pos) & (found.code >> codes.INDECLINABLE & 1 == 1)
-    dropped = rare | odd
+    dropped = (rare | odd) & (found.source != BY_USER)
     dropped &= (np.bincount(found.spelling, ~dropped) > 0)[found.spelling]
     return found._replace(prior=np.where(ranked, FROM_CORPUS + halvings, found.prior)).take(~dropped)
 
 
 def _with_names(found: Candidates, capital: NDArray[np.bool_]) -> Candidates:
     """A noun with a capital may be a name, and a name without one a noun."""
-    twins = found.take(found.pos == np.where(capital[found.spelling], codes.NOUN, codes.PROPN))
+    twins = found.take(
+        (found.pos == np.where(capital[found.spelling], codes.NOUN, codes.PROPN)) & (found.source != BY_USER)
+    )
     twins = twins._replace(code=twins.code ^ codes.NOUN_OR_NAME, lanes=twins.lanes ^ codes.NOUN_OR_NAME_LANES)
     return Candidates(*map(np.concatenate, zip(found, twins, strict=True)))
 

@@ -14,7 +14,7 @@ from corpusdb.tags import Tag
 
 Place = tuple[int, int]  # a paradigm, and the index of a form in it
 WHOLE = 1 << 20
-NO_SOURCE = -1
+NO_SOURCE, BY_USER = -1, -2
 # A prior is a small number: its origin's base, plus how many times the share halves.
 FROM_CORPUS, UNRANKED, ADDED, GUESSED, BY_SHAPE = 0, 8, 9, 10, 18
 

@@ -16,7 +16,7 @@ from corpusdb.morphology.candidates import Candidates, select
 from corpusdb.morphology.proposals import Proposer
 from corpusdb.segment.characters import LINE_BREAKS
 from corpusdb.spelling import normalise_with_yo
-from corpusdb.tags import Readings
+from corpusdb.tags import Correction, Readings
 
 _LINE_BREAK = re.compile(rf"[-\u2010\u2011\u00ad¬]\s*[{LINE_BREAKS}]\s*")
 
@@ -35,8 +35,8 @@ class Arrays(NamedTuple):
 class Lexicon:
     """Threads share one, so that no spelling is analysed twice. It only grows."""
 
-    def __init__(self) -> None:
-        self._proposer = Proposer()
+    def __init__(self, corrections: Sequence[Correction] = ()) -> None:
+        self._proposer = Proposer(corrections)
         self._lock = threading.Lock()
         self._numbers: dict[str, int] = {}
         self._texts: list[str] = []
@@ -75,7 +75,10 @@ class Lexicon:
         shapes = np.fromiter(map(_shape, texts), np.int64, len(texts))
         capital = (shapes == CAPITALISED) | (shapes == CAPITALS)
         places = proposer.dictionary.look_up(words)
-        bases, keys = zip(*map(proposer.propose, words, places, capital.tolist()), strict=True)
+        bases, keys = zip(
+            *map(proposer.corrected if proposer.corrections else proposer.propose, words, places, capital.tolist()),
+            strict=True,
+        )
         sets = np.fromiter(map(proposer.sets.__getitem__, chain.from_iterable(keys)), np.int64)
         priors = proposer.dictionary.priors((i, words[i]) for i, found in enumerate(places) if len(found) > 1)
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import product
 
 from corpusdb.morphology import codes, words
-from corpusdb.morphology.dictionary import ADDED, BY_SHAPE, GUESSED, WHOLE, Dictionary, LemmaRule, Parse
+from corpusdb.morphology.dictionary import ADDED, BY_SHAPE, BY_USER, GUESSED, WHOLE, Dictionary, LemmaRule, Parse
 from corpusdb.spelling import PREPOSITION_VARIANTS
-from corpusdb.tags import FEATURES, Tag
+from corpusdb.tags import FEATURES, PARTS_OF_SPEECH, Tag
 
 SAME = LemmaRule()
+_FAMILIES = (("NOUN", "PROPN", "PRON"), ("ADJ", "DET"), ("VERB", "AUX"))  # those that inflect alike
 UNINFLECTED = (codes.ADV, codes.SCONJ, codes.PART, codes.INTJ, codes.ADP)
 _NAME_MARKERS = {name: re.sub(r".*(ов|ин|ск)(?:ий)?$|.*", r"\1", name) for name in words.MODEL_NAMES}
 
@@ -66,6 +67,17 @@ def ordinal(dictionary: Dictionary, ending: str) -> Iterator[Parse]:
             if tail.endswith(ending):
                 yield Parse(parse.code, LemmaRule(0, len(ending), "й"))
     yield from plain(dictionary, "NUM")
+
+
+def corrected(dictionary: Dictionary, found: tuple[tuple[Parse, str], ...], lemma: str, pos: str) -> Iterator[Parse]:
+    """The user's lemma and part of speech, with the values of the parses that fit them best."""
+    family = next((family for family in _FAMILIES if pos in family), (pos,))
+    kin = [(parse, own) for parse, own in found if codes.decode(parse.code).pos in family]
+    fitting = [parse for parse, own in kin if own == lemma] or [parse for parse, _ in kin]
+    fallback = indeclinable if pos in _FAMILIES[0] else plain
+    for code, _, prior, _ in fitting or fallback(dictionary, pos):
+        code += PARTS_OF_SPEECH.index(pos) - (code >> codes.POS & 31) << codes.POS
+        yield Parse(code, LemmaRule(0, WHOLE, lemma), prior, BY_USER)
 
 
 def listed_words(dictionary: Dictionary) -> set[str]:

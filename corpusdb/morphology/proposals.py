@@ -11,6 +11,7 @@ from corpusdb.columns import Ints
 from corpusdb.morphology import codes, parses
 from corpusdb.morphology.arrays import Rows
 from corpusdb.morphology.dictionary import Dictionary, LemmaRule, Parse, Place
+from corpusdb.tags import Correction
 
 # A set's key is a place in the dictionary, or a function from `parses` with its arguments.
 Key = tuple[Any, ...]
@@ -40,12 +41,12 @@ class Sets(dict[Key, int]):
         self._new_spans: list[int] = []
         self._count = 0
 
+    def parses(self, key: Key) -> Iterable[Parse]:
+        return key[0](self._dictionary, *key[1:]) if callable(key[0]) else self._dictionary.parses(key)
+
     def __missing__(self, key: Key) -> int:
-        found: Iterable[Parse] = (
-            key[0](self._dictionary, *key[1:]) if callable(key[0]) else self._dictionary.parses(key)
-        )
         start = self._count
-        for code, rule, prior, source in found:
+        for code, rule, prior, source in self.parses(key):
             self._new_parses += code, codes.lanes(code), self.rules.setdefault(rule, len(self.rules)), prior, source
             self._count += 1
         self._new_spans += start, self._count - start
@@ -61,11 +62,25 @@ class Sets(dict[Key, int]):
 
 
 class Proposer:
-    def __init__(self) -> None:
+    def __init__(self, corrections: Sequence[Correction] = ()) -> None:
+        self.corrections: dict[str, list[Correction]] = {}
+        for correction in sorted(corrections):
+            self.corrections.setdefault(correction.form, []).append(correction)
         self.dictionary = Dictionary()
         self.sets = Sets(self.dictionary)
         self._listed = parses.listed_words(self.dictionary)
         self._guesses: dict[str, list[Key]] = {}
+
+    def corrected(self, word: str, places: list[Place], capital: bool) -> Proposal:
+        """As `propose`, but the user's readings of a form take the place of all others."""
+        base, keys = self.propose(word, places, capital)
+        form = word.replace("ё", "е")
+        if not (given := (capital and self.corrections.get(form.capitalize())) or self.corrections.get(form)):
+            return base, keys
+        guesses = self._guess(form, True) if _RUSSIAN.fullmatch(form) else []
+        found = [(parse, parse.rule.apply(base)) for key in keys for parse in self.sets.parses(key)]
+        found += [(parse, parse.rule.apply(form)) for key in guesses for parse in self.sets.parses(key)]
+        return form, [(parses.corrected, tuple(found), lemma, pos) for _, lemma, pos in given]
 
     def propose(self, word: str, places: list[Place], capital: bool) -> Proposal:
         """`word` is normalised, with ё kept, and `places` is what the dictionary has for it."""

@@ -2,46 +2,42 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 
 from corpusdb.errors import CorpusError
 from corpusdb.morphology.words import COORDINATING
 from corpusdb.read.decoding import split_lines
-from corpusdb.read.pieces import PIECE_CHARACTERS, TOKEN_CHARACTERS, Analysis, Document, Piece, Sentence
+from corpusdb.read.file import File
+from corpusdb.read.pieces import Analysis, Document, Piece, Sentence, of_sentences
 from corpusdb.spelling import normalise, normalise_lemma
 from corpusdb.tags import FEATURES, PARTS_OF_SPEECH, Reading, Tag
 
 _OTHER_ID = re.compile(r"\d+(?:-(\d+)|\.\d+)")
-_OPENING = re.compile(r"(?:[^\S\n]*\n|#.*\n)*+\d+(?:-\d+)?(?:\t[^\t\n]*){9}$", re.MULTILINE)
-_COMMENT = re.compile(r"#\s*(newdoc)\b(?:\s+id)?\s*(?:=\s*(.*))?")
+OPENING = r"(?:[^\S\n]*\n|#[^\n]*\n)*+(?:\d+(?:-\d+)?(?:\t[^\t\n]*){9}(?:\n|$)|1 +\S+ +\S+ +[A-Z_]+(?: +\S+){6}\n)"
+# In MISC: the text, form and lemma, where FORM and LEMMA cannot hold them or would be normalised to something else.
+EXACT = "Exact="
+_EXACT = re.compile(rf"{EXACT}[^,|]+,[^,|]*,[^,|]*(?=\||$)")
+_COMMENT = re.compile(r"#\s*(newdoc\b|meta::\w+)(?:\s+id)?\s*(?:=\s*(.*))?")
 _OLD_NAMES = {"CONJ": "CCONJ", "H": "ADV", "PNCT": "PUNCT"}
 _KNOWN_POS = {*PARTS_OF_SPEECH, *_OLD_NAMES, "_"}
-_ESCAPES = {"\\s": " ", "\\t": "\t", "\\n": " ", "\\r": ""}
+_ESCAPES = {"\\s": " ", "\\t": "\t", "\\n": "\n", "\\r": "\r", "\\p": "|", "\\\\": "\\"}
+_ESCAPED = {character: escape for escape, character in _ESCAPES.items()}
+_ESCAPE = re.compile(r"\\[stnrp\\]|\\u(?![dD][89a-fA-F])[0-9A-Fa-f]{4}")
 
 
-def recognises(beginning: str) -> bool:
-    """Whether the first line that is no comment is a word of CoNLL-U."""
-    return bool(_OPENING.match(beginning))
+def read(file: File) -> Iterator[Piece]:
+    return of_sentences(_with_documents(file))
 
 
-def read(document: Document, blocks: Iterator[str]) -> Iterator[Piece]:
-    """Each `# newdoc` begins a document, named by its id."""
-    file, documents = document, 0
-    sentences: list[Sentence] = []
-    size = 0
-    for sentence, comments in read_sentences(split_lines(blocks), file.source):
-        changes = "newdoc" in comments or (sentences and sentence.is_annotated != sentences[0].is_annotated)
-        if sentences and (changes or TOKEN_CHARACTERS * size > PIECE_CHARACTERS):
-            yield Piece(document, sentences)
-            sentences, size = [], 0
-        if "newdoc" in comments:
-            documents += 1
-            document = replace(file, name=comments["newdoc"] or f"{file.name}#{documents}")
-        sentences.append(sentence)
-        size += len(sentence.tokens)
-    if sentences:
-        yield Piece(document, sentences)
+def _with_documents(file: File) -> Iterator[tuple[Document, Sentence]]:
+    """Each `# newdoc` begins a document, named by its id, and each `# meta::name = value` after it describes that."""
+    document, count = None, 0
+    for sentence, comments in read_sentences(split_lines(file.blocks()), str(file)):
+        if (is_new := "newdoc" in comments) or not document:
+            count, name = count + is_new, comments.pop("newdoc", None)
+            metadata = {key.removeprefix("meta::"): value for key, value in comments.items()}
+            document = file.document(metadata, name and unescaped(name), count if is_new else None)
+        yield document, sentence
 
 
 def read_sentences(lines: Iterable[str], name: str) -> Iterator[tuple[Sentence, dict[str, str]]]:
@@ -65,6 +61,8 @@ def read_sentences(lines: Iterable[str], name: str) -> Iterator[tuple[Sentence, 
                 fields[3] = _check_pos(fields[3], f"{name}, line {number}")
             if not fields[1]:
                 raise CorpusError(f"{name}, line {number}: the word's FORM is empty.")
+            if EXACT in fields[9] and (exact := _EXACT.search(fields[9])):
+                fields[5] += exact[0]
             tokens.append((fields[1], fields[2], fields[3], fields[5]))
             gaps.append(gap)
             gap, last = _gap_after(fields[9]) if "Space" in fields[9] else " ", word
@@ -94,16 +92,32 @@ def _check_pos(pos: str, where: str) -> str:
 def _gap_after(misc: str) -> str:
     for item in misc.strip().split("|"):
         if item.startswith("SpacesAfter="):
-            return re.sub(r"\\.", lambda escape: _ESCAPES.get(escape[0], ""), item.partition("=")[2])
+            return unescaped(item.partition("=")[2]).replace("\r", "").replace("\n", " ")
         if item == "SpaceAfter=No":
             return ""
     return " "
+
+
+def escaped(text: str, also: str = "") -> str:
+    """As UD writes white space in MISC. Only what a line cannot hold is changed, and the characters of `also`."""
+    return re.sub(
+        rf"[\\\x00-\x1f\x85\u2028\u2029{also}]", lambda found: _ESCAPED.get(found[0]) or f"\\u{ord(found[0]):04X}", text
+    )
+
+
+def unescaped(text: str) -> str:
+    return (
+        _ESCAPE.sub(lambda found: _ESCAPES.get(found[0]) or chr(int(found[0][2:], 16)), text) if "\\" in text else text
+    )
 
 
 def to_reading(analysis: Analysis) -> Reading:
     text, lemma, pos, features = analysis
     form = normalise(text)
     lemma = normalise_lemma(text if lemma in ("_", "") else lemma, pos)
+    if EXACT in features:
+        features, _, exact = features.partition(EXACT)
+        text, form, lemma = map(unescaped, exact.strip().split("|")[0].split(","))
     if pos == "CONJ" and lemma not in COORDINATING.split():
         pos = "SCONJ"
     if pos == "_":

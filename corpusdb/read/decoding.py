@@ -10,11 +10,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tarfile import TarError
 from typing import Any
+from zipfile import BadZipFile
 
 import chardet
 
 from corpusdb.errors import CorpusError
+from corpusdb.read.sources import Source
 
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 ENCODINGS = (
@@ -34,13 +37,18 @@ MAC_FROM = 1000
 BLOCK = 1 << 20
 # chardet gives damaged UTF-8 some other name, which would garble it all. As UTF-8 it fails at the damaged line.
 _RUSSIAN_IN_UTF8 = re.compile(rb"(?:[\xd0\xd1][\x80-\xbf]){3}")
+# Markup often names an encoding that the file is no longer in, and chardet would believe it.
+_DECLARATION = re.compile(rb"(?:encoding|charset)\s*=", re.IGNORECASE)
 
 
 class NotText(CorpusError):
-    """The file is a picture, an archive or the like."""
+    """The file holds nothing to load, and the second argument says why."""
+
+    def __str__(self) -> str:
+        return "{}: {}.".format(*self.args)
 
 
-def encoding_of(path: Path, given: str | None = None) -> str:
+def encoding_of(path: Path | Source, given: str | None = None) -> str:
     """`given` is the user's word for the files that are not in Unicode."""
     with opened(path) as file:
         data = file.read(BLOCK)
@@ -48,10 +56,14 @@ def encoding_of(path: Path, given: str | None = None) -> str:
         return "utf-8"
     allowed = ENCODINGS + ("mac-cyrillic",) * (len(data) >= MAC_FROM)
     found = chardet.detect(
-        data, max_bytes=BLOCK, include_encodings=allowed, compat_names=False, no_match_encoding="utf-8"
+        _DECLARATION.sub(b"", data, 2),
+        max_bytes=BLOCK,
+        include_encodings=allowed,
+        compat_names=False,
+        no_match_encoding="utf-8",
     )
     if found["encoding"] is None:
-        raise NotText(f"{path} is not text.")
+        raise NotText(path, "not text")
     return (
         given
         if given and not (found["encoding"].startswith("utf") and found["confidence"] > 0.5)
@@ -59,7 +71,7 @@ def encoding_of(path: Path, given: str | None = None) -> str:
     )
 
 
-def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
+def read_blocks(path: Path | Source, encoding: str | None = None) -> Iterator[str]:
     """A file's text, a block at a time, with every line ending as \\n."""
     encoding, line = encoding or encoding_of(path), 1
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
@@ -81,17 +93,37 @@ def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Any]:
+def opened(path: Path | Source) -> Iterator[Any]:
+    with (
+        explained(path),
+        path.open() if isinstance(path, Source) else COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file,
+    ):
+        yield file
+
+
+@contextmanager
+def explained(path: Path | Source) -> Iterator[None]:
     try:
-        with COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
-            yield file
-    except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as error:
+        yield
+    except (
+        OSError,
+        EOFError,
+        UnicodeError,
+        NotImplementedError,
+        lzma.LZMAError,
+        zlib.error,
+        BadZipFile,
+        TarError,
+    ) as error:
         raise CorpusError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
 
 
 def split_lines(blocks: Iterator[str]) -> Iterator[str]:
-    rest = ""
+    rest: list[str] = []
     for block in blocks:
-        *lines, rest = (rest + block).split("\n")
+        *lines, last = block.split("\n")
+        if lines:
+            lines[0], rest = "".join([*rest, lines[0]]), []
+        rest.append(last)
         yield from lines
-    yield rest
+    yield "".join(rest)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from operator import contains
 from pathlib import Path
 
 from corpusdb.errors import CorpusError
@@ -14,11 +15,16 @@ _NUMBERING = re.compile(r"№?\d+(?:[.,]\d+)?[.)]?|[-–—•*+]")
 _PAIR = ("expression", "expressions", "pair", "pairs", "bigram", "выражение", "выражения", "пара", "словосочетание")
 
 
-def read_records(path: Path, headers: Headers, optional: Sequence[str] = ()) -> list[Record]:
-    """The rows under a header that has all of these columns."""
-    for sheet in read_sheets(path):
-        if (found := _under_header(sheet, headers, optional)) is not None:
+def read_records(path: Path, headers: Headers, *, headless: bool = False) -> list[Record]:
+    """The rows under a header that has all of these columns; if `headless`, a table of just these may lack it."""
+    sheets = read_sheets(path)
+    for sheet in sheets:
+        if (found := _under_header(sheet, headers)) is not None:
             return found
+    for sheet in sheets if headless else ():
+        rows = [(line, _words(cells)) for line, cells in sheet]
+        if rows and all(len(words) == len(headers) for _, words in rows):
+            return [(line, dict(zip(headers, words, strict=True))) for line, words in rows]
     raise CorpusError(f"{path} has no header with the columns {', '.join(headers)}.")
 
 
@@ -38,7 +44,9 @@ def read_two_words(path: Path, headers: Headers) -> list[tuple[int, list[str]]]:
     rows = max(([(line, _words(cells)) for line, cells in sheet] for sheet in sheets), key=_two_words, default=[])
     if not _two_words(rows):
         raise CorpusError(f"No row of {path} holds two words: {' and '.join(headers)}.")
-    first = next(number for number, (_, words) in enumerate(rows) if len(words) == 2)
+    names = [(key, *others) for key, others in headers.items()]
+    is_header = [len(words) == 2 and all(map(contains, names, map(column_name, words))) for _, words in rows]
+    first = is_header.index(True) + 1 if any(is_header) else [len(words) for _, words in rows].index(2)
     return [row for row in rows[first:] if row[1]]
 
 
@@ -50,11 +58,10 @@ def exactly_two(path: Path, headers: Headers) -> list[tuple[str, str]]:
     return [(first, second) for _, (first, second) in rows]
 
 
-def _under_header(sheet: list[Row], headers: Headers, optional: Sequence[str] = ()) -> list[Record] | None:
+def _under_header(sheet: list[Row], headers: Headers) -> list[Record] | None:
     for number, (_, header) in enumerate(sheet[:20]):
         names = [column_name(cell) for cell in header]
-        wanted = {**headers, **dict.fromkeys(optional, ())}
-        places = {key: i for key, others in wanted.items() for i, name in enumerate(names) if name in (key, *others)}
+        places = {key: i for key, others in headers.items() for i, name in enumerate(names) if name in (key, *others)}
         if headers.keys() <= places.keys():
             rows = ((line, [*cells, *[None] * len(header)]) for line, cells in sheet[number + 1 :] if cells != header)
             return [(line, {key: _text(cells[i]) for key, i in places.items()}) for line, cells in rows]

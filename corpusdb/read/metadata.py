@@ -35,7 +35,7 @@ class _Finder:
             parts = _plain(document.source).split("/")
             for key in (_plain(document.name), *("/".join(parts[i:]) for i in range(len(parts)))):
                 self._by_key[key].add(document)
-                self._by_key[re.sub(r"\.(txt|text|conllu?)(\.(gz|bz2|xz))?$", "", key)].add(document)
+                self._by_key[re.sub(r"\.[a-z][a-z0-9]{1,6}(\.(gz|bz2|xz|zip))?$", "", key)].add(document)
 
     def find(self, cell: Any) -> set[Known]:
         """A path from the table's own folder comes first."""

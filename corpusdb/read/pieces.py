@@ -1,29 +1,38 @@
 """What readers yield: a document comes as one or more pieces, each of whole sentences and of bounded size."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 PIECE_CHARACTERS = 1_000_000
 TOKEN_CHARACTERS = 20  # what a token that comes ready cut counts as
+LONGEST_TOKEN = 10_000
 
 Analysis = tuple[str, str, str, str]  # a token's FORM, LEMMA, UPOS and FEATS, as CoNLL-U has them
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Document:
     name: str
     source: str
     digest: str
     encoding: str
+    options: str  # JSON: how the file was read
+    number: int = 0  # among those of its file
+    metadata: Mapping[str, str] = field(default_factory=dict)
 
 
 class Sentence(NamedTuple):
     tokens: list[Analysis]
     gaps: list[str]  # the white space before each token
+    rivals: Mapping[int, list[Analysis]] = {}  # all the analyses of each token that the file leaves in doubt
 
     @property
     def is_annotated(self) -> bool:
         return any(token[2] != "_" for token in self.tokens)
+
+    def bare(self) -> "Sentence":
+        return Sentence([(token[0], "_", "_", "_") for token in self.tokens], self.gaps)
 
 
 class Piece(NamedTuple):
@@ -38,3 +47,19 @@ class Piece(NamedTuple):
             if isinstance(self.content, str)
             else TOKEN_CHARACTERS * sum(len(s.tokens) for s in self.content)
         )
+
+
+def of_sentences(found: Iterable[tuple[Document, Sentence]]) -> Iterator[Piece]:
+    sentences: list[Sentence] = []
+    size, owner, annotated = 0, None, False
+    for document, sentence in found:
+        if not sentence.tokens:
+            continue
+        kind = sentence.is_annotated
+        if owner and (document is not owner or kind != annotated or TOKEN_CHARACTERS * size > PIECE_CHARACTERS):
+            yield Piece(owner, sentences)
+            sentences, size = [], 0
+        sentences.append(sentence)
+        size, owner, annotated = size + len(sentence.tokens), document, kind
+    if owner:
+        yield Piece(owner, sentences)

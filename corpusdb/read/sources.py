@@ -1,32 +1,63 @@
-"""Which files under the given paths are texts, and which reader takes each."""
+"""The files under the given paths, as bytes with a name."""
 
 import hashlib
+import io
 import os
 import re
+import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from pathlib import Path
-from typing import NamedTuple
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
 
 from corpusdb.errors import CorpusError
-from corpusdb.read import conllu, plain
-from corpusdb.read.decoding import COMPRESSED, read_blocks
-from corpusdb.read.pieces import Document, Piece
 
-READERS = {".txt": plain.read, ".text": plain.read, ".conllu": conllu.read, ".conll": conllu.read}
+SMALL = 8 << 20  # a file up to this size is held in memory, and goes to a worker whole
+STDIN = "stdin"
 _ABOUT_THE_CORPUS = re.compile(r"(read_?me|licen[cs]e|copying|changelog|metadata)([\W_].*)?", re.IGNORECASE)
-# Text that is not running text. Any other file that is named outright is read as plain text.
-_OTHER_FORMATS = re.compile(r"\.(csv|tsv|jsonl?|x?html?|xml|fb2|rtf|pdf|docx?|xlsx?|odt|epub|vert|vrt|zip|tar|duckdb)")
 
 
-class Source(NamedTuple):
-    path: Path  # absolute, without links
+@dataclass(eq=False)
+class Source:
+    path: str  # absolute and without links; that of an archive's member goes on from the archive's
     name: str
     size: int
+    content: bytes | Path | IO[bytes]  # an open file has no name, so that even a kill leaves nothing behind
+    named: bool = False  # outright, rather than found in a folder or an archive
+    suffix: str = ""
 
+    def __post_init__(self) -> None:
+        self.suffix = self.suffix or os.path.splitext(self.name)[1].lower()
+
+    def __str__(self) -> str:
+        return self.path
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        if isinstance(self.content, Path) and self.size <= SMALL:
+            self.content = self.content.read_bytes()
+        if isinstance(self.content, Path):
+            with self.content.open("rb") as file:
+                yield file
+        elif isinstance(self.content, bytes):
+            yield io.BytesIO(self.content)
+        else:
+            self.content.seek(0)
+            yield self.content
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as file:
+            return file.read(512)
+
+    @cached_property
     def digest(self) -> str:
-        with self.path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        with self.open() as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
 
 
 class LeftOut(NamedTuple):
@@ -35,28 +66,32 @@ class LeftOut(NamedTuple):
 
 
 def find_sources(paths: Iterable[Path]) -> tuple[list[Source], list[LeftOut]]:
-    """The files to read, each once and in a fixed order, and the others."""
-    sources: dict[Path, Source] = {}
+    """The files, each once and in a fixed order, and those that are no part of a corpus. `-` is standard input."""
+    sources: dict[str, Source] = {}
     left_out = []
     for given in paths:
+        if str(given) == "-":
+            sources[STDIN] = sources.get(STDIN) or _standard_input()
+            continue
         if not given.exists():
             raise CorpusError(f"{given} does not exist. Check the path.")
         in_folder = given.is_dir()
-        for path, name in _walk(given, "", set()) if in_folder else [(given, given.name)]:
+        for path, name in _walk(given.resolve(), "", set()) if in_folder else [(given.resolve(), given.name)]:
             name = printable(name)
-            if reason := _why_not(path, in_folder):
+            if reason := (in_folder and why_not(name)) or (not path.is_file() and "not a file"):
                 left_out.append(LeftOut(name, reason))
             else:
-                real = path.resolve()
-                sources.setdefault(real, Source(real, name, real.stat().st_size))
+                source = Source(printable(path), name, path.stat().st_size, path, not in_folder)
+                sources.setdefault(source.path, source)
     return list(sources.values()), left_out
 
 
-def read(source: Source, file: Document) -> Iterator[Piece]:
-    blocks = read_blocks(source.path, file.encoding)
-    first = next(blocks)
-    reader = conllu.read if conllu.recognises(first) else READERS.get(_suffix(source.path), plain.read)
-    return reader(file, chain([first], blocks))
+def _standard_input() -> Source:
+    """Each text is a document of its own, so that the next does not replace it."""
+    shutil.copyfileobj(sys.stdin.buffer, file := TemporaryFile())  # noqa: SIM115
+    source = Source(STDIN, STDIN, file.tell(), file, named=True)
+    source.path = f"{STDIN}:{source.digest[:16]}"
+    return source
 
 
 def printable(name: str | Path) -> str:
@@ -64,33 +99,27 @@ def printable(name: str | Path) -> str:
     return os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
+def why_not(name: str) -> str | None:
+    """Of a path inside a folder or an archive."""
+    parts = PurePosixPath(name).parts or ("",)
+    if any(map(_is_hidden, parts)):
+        return "hidden"
+    return "about the corpus, not part of it" if _ABOUT_THE_CORPUS.fullmatch(parts[-1]) else None
+
+
+def still_exists(path: str) -> bool:
+    """Whether a source, or the archive that it was in, is where it was."""
+    return path.startswith(STDIN) or any(map(os.path.isfile, (path, *Path(path).parents)))
+
+
 def _walk(folder: Path, prefix: str, above: set[Path]) -> Iterator[tuple[Path, str]]:
-    if (real := folder.resolve()) in above:
-        return
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name) if folder not in above else ():
+        path = Path(os.path.realpath(entry) if entry.is_symlink() else entry.path)
         if entry.is_dir() and not _is_hidden(entry.name):
-            yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", above | {real})
+            yield from _walk(path, f"{prefix}{entry.name}/", above | {folder})
         else:
-            yield Path(entry.path), prefix + entry.name
+            yield path, prefix + entry.name
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name == "__MACOSX"
-
-
-def _why_not(path: Path, in_folder: bool) -> str | None:
-    if in_folder and _is_hidden(path.name):
-        return "hidden"
-    if not path.is_file():
-        return "not a file"
-    if in_folder and _ABOUT_THE_CORPUS.fullmatch(path.name):
-        return "about the corpus, not part of it"
-    suffix = _suffix(path)
-    if suffix not in READERS and (in_folder or _OTHER_FORMATS.fullmatch(suffix)):
-        return "not a .txt or .conllu file"
-    return None
-
-
-def _suffix(path: Path) -> str:
-    suffix = path.suffix.lower()
-    return _suffix(path.with_suffix("")) if suffix in COMPRESSED else suffix
+    return (name.startswith((".", "~$")) and name != "..") or name == "__MACOSX"

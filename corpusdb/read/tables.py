@@ -7,15 +7,18 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from corpusdb.errors import CorpusError
-from corpusdb.read.decoding import read_blocks
+from corpusdb.read.decoding import opened, read_blocks
+from corpusdb.read.sources import Source
 
 Row = tuple[int, list[Any]]  # its line, and its cells: stripped text or a workbook's own values, with None for empty
 
+SEPARATORS = "\t;,|"
 MOST_COLUMNS = 1000
 _MISSING = {"na", "n/a", "#n/a", "#н/д", "#div/0!", "#дел/0!", "#value!", "#знач!", "null", "nan", "-", "–", "—", "?"}
 _TRUTH = {"true": True, "false": False, "истина": True, "ложь": False}
@@ -30,27 +33,35 @@ def read_sheets(path: Path) -> list[list[Row]]:
     """Every way to see the file as a table, without empty rows: each sheet, or each separator."""
     if not path.is_file():
         raise CorpusError(f"{path} does not exist. Check the path.")
-    sheets = _workbook(path) if zipfile.is_zipfile(path) else _delimited(path)
-    cleaned = ([(line, [_clean(cell) for cell in cells[:MOST_COLUMNS]]) for line, cells in sheet] for sheet in sheets)
+    sheets = [list(sheet) for sheet in workbook(path)] if zipfile.is_zipfile(path) else _delimited(path)
+    cleaned = ([(line, [clean(cell) for cell in cells[:MOST_COLUMNS]]) for line, cells in sheet] for sheet in sheets)
     return [[row for row in sheet if any(cell is not None for cell in row[1])] for sheet in cleaned]
 
 
-def _workbook(path: Path) -> list[list[Row]]:
+def workbook(path: Path | Source) -> Iterator[Iterator[Row]]:
+    """Each sheet's rows."""
     import openpyxl
 
+    def rows(sheet: Any) -> Iterator[Row]:
+        sheet.reset_dimensions()  # some programs write them wrong
+        with _damage_explained(path):
+            yield from enumerate(map(list, sheet.values), 1)
+
+    with opened(path) as file, _damage_explained(path):
+        yield from map(rows, openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets)
+
+
+@contextlib.contextmanager
+def _damage_explained(path: Path | Source) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-            for sheet in sheets:
-                sheet.reset_dimensions()  # some programs write them wrong
-            return [list(enumerate(map(list, sheet.values), 1)) for sheet in sheets]
-    except (KeyError, ValueError, SyntaxError, zipfile.BadZipFile, OSError) as error:
+        yield
+    except (KeyError, ValueError, SyntaxError, zipfile.BadZipFile, zlib.error, OSError) as error:
         raise CorpusError(f"{path} cannot be read as a workbook ({error}). Save it as .xlsx or .csv.") from None
 
 
 def _delimited(path: Path) -> list[list[Row]]:
     text, sheets = "".join(read_blocks(path)), []
-    for separator in "\t;,|":
+    for separator in SEPARATORS:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=False)
         try:
             sheets.append([(reader.line_num, cells) for cells in reader])
@@ -59,7 +70,7 @@ def _delimited(path: Path) -> list[list[Row]]:
     return sheets
 
 
-def _clean(cell: Any) -> Any:
+def clean(cell: Any) -> Any:
     if isinstance(cell, str):
         return _BLANKS.sub(" ", unicodedata.normalize("NFC", cell)).strip() or None
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():

@@ -1,12 +1,15 @@
-"""Keeping the user's metadata beside the documents."""
+"""Keeping metadata beside the documents."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
+from corpusdb.errors import CorpusError
 from corpusdb.read.metadata import Known, read_metadata
+from corpusdb.read.tables import MOST_COLUMNS, typed
 from corpusdb.store import views
 from corpusdb.store.database import Connection
 
@@ -37,8 +40,54 @@ def attach(connection: Connection, tables: Sequence[Path]) -> tuple[int, list[st
     merged = pa.table({name: _column([row.get(name) for row in rows.values()]) for name in names})
     connection.execute("DROP TABLE stored_metadata")
     connection.from_arrow(merged).create("stored_metadata")
-    views.install(connection)
     return len(described), unmatched
+
+
+def describe(connection: Connection) -> None:
+    """Give `documents` its columns: what each file says of itself, and over that the user's tables."""
+    connection.execute("DELETE FROM stored_metadata WHERE source NOT IN (SELECT source FROM stored_documents)")
+    given = (
+        connection.sql(
+            "SELECT document_id, m.* EXCLUDE (source, name) FROM stored_documents JOIN stored_metadata AS m USING (source, name)"
+            if len(connection.table("stored_metadata").columns) > 2
+            else "SELECT 0 AS document_id LIMIT 0"
+        )
+        .to_arrow_table()
+        .to_pydict()
+    )
+    own = connection.execute(
+        "SELECT field, list(document_id), list(value) FROM stored_own_metadata GROUP BY field ORDER BY min(rowid)"
+    ).fetchall()
+    if len(own) > MOST_COLUMNS:
+        raise CorpusError(f"The files have {len(own):,} fields of metadata, and {MOST_COLUMNS:,} is the most.")
+    fields: dict[str, dict[int, Any]] = {}
+    for name, documents, values in own:
+        fields.setdefault(f"meta_{name}" if name in RESERVED else name, {}).update(zip(documents, values, strict=True))
+    for name, values in fields.items():
+        overridden = {
+            document
+            for document, value in zip(given["document_id"], given.get(name, ()), strict=False)
+            if value is not None
+        }
+        kept = [document for document in values if document not in overridden]
+        with suppress(CorpusError):  # an ambiguous column stays text, as it was written
+            values.update(zip(kept, typed([values[document] for document in kept], name), strict=True))
+    for name in list(given)[1:]:
+        cells = {
+            document: value
+            for document, value in zip(given["document_id"], given[name], strict=True)
+            if value is not None
+        }
+        fields[name] = fields.get(name, {}) | cells
+    ids = sorted({document for values in fields.values() for document in values})
+    table = {name: _column(list(map(values.get, ids))) for name, values in fields.items() if values}
+    before = connection.table("stored_descriptions")
+    shape = before.columns, before.types
+    connection.execute("DROP TABLE stored_descriptions")
+    connection.from_arrow(pa.table({"document_id": pa.array(ids, pa.int32()), **table})).create("stored_descriptions")
+    after = connection.table("stored_descriptions")
+    if shape != (after.columns, after.types):
+        views.install(connection)
 
 
 def _column(values: list[Any]) -> pa.Array:

@@ -24,8 +24,7 @@ def changing(path: Path) -> Iterator[Connection]:
         raise CorpusError(f"The folder {path.parent} does not exist. Create it, or choose another path.")
     from corpusdb.store.migrate import upgrade  # SQLAlchemy is slow to import, and most runs need none of it
 
-    _clear_dead_drafts(path)
-    draft = path.with_name(f".{path.name}.draft{os.getpid()}")
+    draft = new_draft(path)
     try:
         open_file(draft, write=True).close()
         upgrade(draft)
@@ -58,8 +57,11 @@ def _transaction(connection: Connection, path: Path) -> Iterator[None]:
         ) from None
 
 
-def _clear_dead_drafts(path: Path) -> None:
-    """Those of killed runs. Windows has no harmless way to ask, but there a draft in use cannot be deleted."""
+def new_draft(path: Path) -> Path:
+    """This process's name for a file in the making. Those that killed runs left are cleared away.
+
+    Windows has no harmless way to ask whether a process lives, but there a draft in use cannot be deleted.
+    """
     for draft in path.parent.glob(f".{glob.escape(path.name)}.draft*[0-9]"):
         with suppress(PermissionError, ValueError):
             try:
@@ -69,6 +71,7 @@ def _clear_dead_drafts(path: Path) -> None:
             except ProcessLookupError:
                 pass
             _discard(draft)
+    return path.with_name(f".{path.name}.draft{os.getpid()}")
 
 
 def _discard(draft: Path) -> None:

@@ -51,8 +51,8 @@ def install(connection: Connection, longest_stored_ngram: int | None = None) -> 
         longest_stored_ngram=longest_stored_ngram,
     )
     connection.execute(re.sub(r"(?m)^CREATE ", "CREATE OR REPLACE ", script))
-    metadata = set(connection.table("stored_metadata").columns) - {"source", "name"}
-    comments = column_comments() | {f"documents.{name}": "From the table of metadata." for name in metadata}
+    metadata = set(connection.table("stored_descriptions").columns) - {"document_id"}
+    comments = column_comments() | {f"documents.{name}": "Metadata." for name in metadata}
     columns = connection.execute(
         "SELECT table_name, column_name FROM duckdb_columns() WHERE list_contains(?, table_name)", [public_views()]
     ).fetchall()

@@ -68,12 +68,13 @@ class Vocabulary:
     def _add(self, readings: Readings) -> Ids:
         distinct = dict.fromkeys(readings.tags)
         if new_tags := [tag for tag in distinct if tag not in self._tags]:
-            numbers = range(len(self._tags), len(self._tags) + len(new_tags))
+            numbers = range(first := max(self._tags.values(), default=-1) + 1, first + len(new_tags))
             columns = (pa.array(column, pa.string()) for column in zip(*new_tags, strict=True))
             insert(self._connection, "stored_tags", tag_id=numbers, **dict(zip(Tag._fields, columns, strict=True)))
             self._tags.update(zip(new_tags, numbers, strict=True))
         tag_ids = np.fromiter(map(self._tags.__getitem__, readings.tags), np.int32, len(readings.tags))
-        pos = [tag.pos for tag in self._tags]
+        by_id = {number: tag.pos for tag, number in self._tags.items()}
+        pos = [by_id.get(number, "") for number in range(max(by_id) + 1)]
         table = pa.table(
             {"text": readings.texts, "form": readings.forms, "lemma": readings.lemmas},
             pa.schema(dict.fromkeys(("text", "form", "lemma"), pa.string())),

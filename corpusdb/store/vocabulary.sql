@@ -62,6 +62,7 @@ SELECT entry_id, analysis_id, nullif(text, form) FROM new_entries JOIN changed_e
 DELETE FROM stored_entries WHERE analysis_id IN (SELECT analysis_id FROM stored_analyses WHERE f = 0);
 DELETE FROM stored_analyses WHERE f = 0;
 DELETE FROM stored_lemmas WHERE f = 0;
+DELETE FROM stored_tags WHERE tag_id NOT IN (SELECT tag_id FROM stored_analyses);
 
 DROP TABLE analysis_changes;
 DROP TABLE lemma_changes;

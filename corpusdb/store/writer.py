@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,10 @@ from corpusdb.store import views
 from corpusdb.store.database import Connection
 from corpusdb.store.pairs import Stretch, count_pairs
 from corpusdb.store.vocabulary import ReadingSource, Vocabulary, insert
+
+PARTIAL = "-partial"  # ends the digest of a file some of whose documents were removed
+_OF_DOCUMENT = ("name", "source", "digest", "encoding", "options")
+_OF_EXTENT = ("document_id", "first_position", "tokens", "sentences", "words", "annotated")
 
 
 class Batch(NamedTuple):
@@ -25,15 +30,18 @@ class Batch(NamedTuple):
     first: NDArray[np.bool_]  # whether a token begins a sentence
     gaps: NDArray[np.int32]  # the white space before a token, as an index into gap_texts
     gap_texts: Sequence[str]
+    annotated: bool = False  # by its files
 
 
-@dataclass
+@dataclass(slots=True)
 class Extent:
+    document: Document
     document_id: int
     first_position: int
     tokens: int = 0
     sentences: int = 0
     words: int = 0
+    annotated: bool = False
 
 
 class Writer:
@@ -50,27 +58,28 @@ class Writer:
         ).fetchall()
         self._position = self._start
         self._removed: list[int] = []
-        self.added: dict[Document, Extent] = {}
+        self.added: dict[tuple[str, int], Extent] = {}  # by a document's source and number
 
     def append(self, batch: Batch) -> None:
         entries, is_word = self._vocabulary.entry_ids(batch.source, batch.readings)
-        document_ids, start = np.empty(len(entries), np.int32), 0
-        for document, size in zip(batch.documents, batch.sizes, strict=True):
-            if size and document not in self.added:
+        sizes = np.array(batch.sizes)
+        starts, ids = (np.cumsum(sizes) - sizes)[sizes > 0], []
+        counts = (np.add.reduceat(flags, starts, dtype=np.int64).tolist() for flags in (batch.first, is_word))
+        pieces = zip(compress(batch.documents, sizes), starts.tolist(), sizes[sizes > 0].tolist(), *counts, strict=True)
+        for document, start, size, sentences, words in pieces:
+            if not (extent := self.added.get(key := (document.source, document.number))):
                 self._document += 1
-                self.added[document] = Extent(self._document, self._position + start)
-            if size:
-                extent, piece = self.added[document], slice(start, start + size)
-                document_ids[piece] = extent.document_id
-                extent.tokens += size
-                extent.sentences += int(np.count_nonzero(batch.first[piece]))
-                extent.words += int(np.count_nonzero(is_word[piece]))
-                start += size
+                extent = self.added[key] = Extent(document, self._document, self._position + start)
+            extent.tokens += size
+            extent.sentences += sentences
+            extent.words += words
+            extent.annotated |= batch.annotated
+            ids.append(extent.document_id)
         insert(
             self._connection,
             "stored_tokens",
             position=np.arange(self._position, self._position + len(entries)),
-            document_id=document_ids,
+            document_id=np.repeat(np.array(ids, np.int32), sizes[sizes > 0]),
             sentence_id=np.cumsum(batch.first, dtype=np.int32) + self._sentence,
             entry_id=entries,
             gap_id=self._vocabulary.gap_ids(batch.gap_texts)[batch.gaps] * ~batch.first,
@@ -81,10 +90,14 @@ class Writer:
     def remove(self, document_ids: Sequence[int]) -> None:
         self._removed += document_ids
 
+    @property
+    def changes(self) -> bool:
+        return bool(self.added or self._removed)
+
     def finish(self, pool: Executor, longest_ngram: int | None = None) -> None:
         execute = self._connection.execute
         [(stored_ngram,)] = execute("SELECT longest_stored_ngram()").fetchall()
-        if self.added or self._removed:
+        if self.changes:
             self._apply(pool)
         elif longest_ngram in (None, stored_ngram):
             return
@@ -111,11 +124,15 @@ class Writer:
 
     def _apply(self, pool: Executor) -> None:
         execute = self._connection.execute
-        going = execute(
-            "SELECT first_position, first_position + tokens, -1 FROM stored_documents WHERE document_id = ANY(?)",
-            [self._removed],
-        ).fetchall()
-        removed = f"document_id IN ({', '.join(map(str, self._removed))})" if self._removed else "false"
+        execute("CREATE TEMP TABLE removed (document_id INTEGER)")
+        insert(self._connection, "removed", document_id=np.array(self._removed, np.int32))
+        bounds = f"document_id BETWEEN {min(self._removed, default=1)} AND {max(self._removed, default=0)}"
+        removed = f"{bounds} AND document_id IN (FROM removed)"
+        going = _joined(
+            execute(
+                f"SELECT first_position, first_position + tokens FROM stored_documents WHERE {removed} ORDER BY 1"
+            ).fetchall()
+        )
         execute(f"""
             CREATE TEMP TABLE entry_changes AS
             SELECT entry_id, sum(f) AS f FROM (
@@ -125,11 +142,30 @@ class Writer:
             ) GROUP BY entry_id
         """)
         self._vocabulary.merge()
-        count_pairs(self._connection, [Stretch(self._start, self._position, 1), *map(Stretch._make, going)], pool)
+        count_pairs(self._connection, [Stretch(self._start, self._position, 1), *going], pool)
         execute("UPDATE stored_vector_settings SET value = 'true' WHERE setting = 'outdated'")
-        execute(f"DELETE FROM stored_tokens WHERE {removed}; DELETE FROM stored_documents WHERE {removed}")
-        if self.added:
-            rows = [vars(document) | vars(extent) for document, extent in self.added.items()]
+        for table in ("stored_tokens", "stored_documents", "stored_own_metadata"):
+            execute(f"DELETE FROM {table} WHERE {removed}")
+        extents = self.added.values()
+        if extents:
+            own = {name: [getattr(extent.document, name) for extent in extents] for name in _OF_DOCUMENT}
             insert(
-                self._connection, "stored_documents", **{column: [row[column] for row in rows] for column in rows[0]}
+                self._connection,
+                "stored_documents",
+                **own,
+                **{name: [getattr(extent, name) for extent in extents] for name in _OF_EXTENT},
             )
+        if fields := [(extent.document_id, *field) for extent in extents for field in extent.document.metadata.items()]:
+            insert(
+                self._connection,
+                "stored_own_metadata",
+                **dict(zip(("document_id", "field", "value"), zip(*fields, strict=True), strict=True)),
+            )
+
+
+def _joined(spans: Sequence[tuple[int, int]]) -> list[Stretch]:
+    """Neighbouring documents that go are read as one stretch."""
+    stretches: list[Stretch] = []
+    for start, end in spans:
+        stretches.append(Stretch(stretches.pop().start if stretches and stretches[-1].end == start else start, end, -1))
+    return stretches

@@ -1,6 +1,7 @@
 """The tagger: a lexicon, and the weights that choose among its candidates."""
 
 import hashlib
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from corpusdb.morphology.lexicon import Lexicon
 from corpusdb.tagger.search import choose
+from corpusdb.tags import Correction
 from corpusdb.version import VERSION
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -21,13 +23,13 @@ class Tagger(NamedTuple):
     gap: float  # how far behind the best a path may fall, in the weights' units
 
     @classmethod
-    def shipped(cls) -> "Tagger":
-        return cls.load(WEIGHTS)
+    def shipped(cls, corrections: Sequence[Correction] = ()) -> "Tagger":
+        return cls.load(WEIGHTS, corrections)
 
     @classmethod
-    def load(cls, path: Path) -> "Tagger":
+    def load(cls, path: Path, corrections: Sequence[Correction] = ()) -> "Tagger":
         with np.load(path) as saved:
-            return cls(Lexicon(), saved["weights"], float(saved["gap"]))
+            return cls(Lexicon(corrections), saved["weights"], float(saved["gap"]))
 
     def save(self, path: Path) -> None:
         np.savez_compressed(path, weights=self.weights, gap=self.gap)

@@ -1,4 +1,4 @@
-"""Word vectors, the adjective-noun pairs with their model, and the user's corrections."""
+"""Word vectors, the adjective-noun pairs with their model, the user's corrections, and files' own metadata."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,7 @@ TABLES: dict[str, dict] = {
     "pair_words": {"pos": TEXT, "word_id": INT, "lemma": TEXT, "vector_id": INT},
     "pairs": {"adjective_id": INT, "noun_id": INT, "f": BIG},
     "pair_model": {"name": TEXT, "npy": sa.LargeBinary},
+    "own_metadata": {"document_id": INT, "field": TEXT, "value": TEXT},
     "corrections": {"form": TEXT, "lemma": TEXT, "pos": TEXT},
 }
 OPTIONAL = {("vectors", "pos"), ("pair_words", "vector_id")}
@@ -22,3 +23,10 @@ def upgrade() -> None:
     for table, columns in TABLES.items():
         described = (sa.Column(name, kind, nullable=(table, name) in OPTIONAL) for name, kind in columns.items())
         op.create_table(f"stored_{table}", *described)
+    op.add_column("stored_documents", sa.Column("options", TEXT))
+    op.add_column("stored_documents", sa.Column("annotated", sa.Boolean))
+    op.execute("UPDATE stored_documents SET annotated = regexp_matches(lower(source), '\\.conllu?(\\.\\w+)?$')")
+    op.execute(
+        "CREATE TABLE stored_descriptions AS SELECT * EXCLUDE (source, name) "
+        "FROM (SELECT document_id, source, name FROM stored_documents) JOIN stored_metadata USING (source, name)"
+    )

@@ -10,7 +10,7 @@ from random_corpora import random_sentences, to_conllu
 
 import corpusdb
 from corpusdb import CorpusError
-from corpusdb.load import pipeline
+from corpusdb.load import jobs
 from corpusdb.store.writer import Writer
 
 TEXTS = Path(__file__).parents[2] / "examples/texts"
@@ -22,7 +22,7 @@ def tokens(path):
 
 
 def test_workers_and_batches_change_nothing(tmp_path, example_path, monkeypatch):
-    monkeypatch.setattr(pipeline, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(jobs, "BATCH_CHARACTERS", 1)
     corpusdb.ingest(tmp_path / "many.duckdb", TEXTS, workers=3)
     for file in sorted(TEXTS.iterdir()):
         corpusdb.ingest(tmp_path / "grown.duckdb", file, workers=1)
@@ -52,7 +52,7 @@ def test_the_same_texts_are_never_counted_twice(tmp_path, example_path):
 
 
 def test_after_an_error_the_database_is_as_it_was(tmp_path, example_path, monkeypatch):
-    monkeypatch.setattr(pipeline, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(jobs, "BATCH_CHARACTERS", 1)
     (folder := tmp_path / "texts").mkdir()
     for number in range(9):
         (folder / f"{number}.txt").write_text(f"Новый текст {number}.", encoding="utf-8")

@@ -81,9 +81,10 @@ def test_a_bad_conllu_line_is_named(load, bad):
         load("# text = в дом\n" + word(1, "в", "в", "ADP") + bad, suffix=".conllu")
 
 
-def test_text_without_spaces_is_refused(load):
-    with pytest.raises(CorpusError, match=r"line 2: over 500,000 characters"):
-        load("Дом.\n" + "а" * 1_100_000)
+@pytest.mark.parametrize("length", [10_001, 1_100_000])
+def test_text_without_spaces_is_refused(load, length):
+    with pytest.raises(CorpusError, match=r"000.txt has over 10,000 characters without a space"):
+        load("Дом.\n" + "а" * length)
 
 
 def test_naming_the_encoding_mends_a_misread_file_and_spares_unicode(tmp_path):

@@ -45,13 +45,13 @@ def test_no_score_is_nan_or_infinite(load, text):
     assert all(math.isfinite(value) for row in rows for value in row.values() if isinstance(value, float))
 
 
-def test_a_bare_client_reads_every_view_under_any_name(example_path, example):
-    expected = {view: len(example.sql(f"FROM {view}")) for view in public_views()}
-    example.close()
+def test_a_bare_client_reads_every_view_under_any_name(themed_path, themed):
+    expected = {view: len(themed.sql(f"FROM {view}")) for view in public_views()}
+    themed.close()
     with duckdb.connect() as bare:
-        bare.execute(f"ATTACH '{example_path}' AS other (READ_ONLY)")
+        bare.execute(f"ATTACH '{themed_path}' AS other (READ_ONLY)")
         assert {view: len(bare.sql(f"FROM other.{view}").fetchall()) for view in expected} == expected
-    assert all(expected.values())
+    assert [view for view, rows in expected.items() if not rows] == ["corrections"]
 
 
 def test_every_view_column_and_macro_has_a_comment(example):

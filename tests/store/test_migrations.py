@@ -1,8 +1,13 @@
+import lzma
+from pathlib import Path
+
 import duckdb
+import pytest
 from alembic.script import ScriptDirectory
 from corpusdb.schema.tables import metadata
 from sqlalchemy import NullPool, create_engine
 
+import corpusdb
 from corpusdb import migrations
 from corpusdb.store.database import FORMAT
 from corpusdb.store.migrate import upgrade
@@ -23,3 +28,42 @@ def test_migrations_build_what_the_schema_describes(tmp_path):
 
 def test_the_format_is_the_newest_revision():
     assert ScriptDirectory(migrations.__path__[0]).get_current_head() == FORMAT
+
+
+@pytest.mark.parametrize(
+    "version", [script.revision for script in ScriptDirectory(migrations.__path__[0]).walk_revisions()]
+)
+def test_a_database_of_each_format_opens_whole(tmp_path, version):
+    path = kept_database(version, tmp_path)
+    if version != FORMAT:
+        with pytest.raises(corpusdb.CorpusError, match="corpusdb migrate"):
+            corpusdb.open(path)
+    assert (corpusdb.migrate(path), corpusdb.migrate(path)) == (version, FORMAT)
+    (tmp_path / "c.txt").write_text("Он шёл без шапки.", encoding="utf-8")
+    corpusdb.ingest(path, tmp_path / "c.txt")
+    with corpusdb.open(path) as corpus:
+        assert corpus.sql("FROM documents")["author"] == ["Первый", "Второй", None]
+        assert [(row["form"], row["f"]) for row in corpus.bigrams("без NOUN", by="f", min_word_freq=1)] == [
+            ("шапки", 2),
+            ("умолку", 1),
+        ]
+        assert (corpus.sql("FROM notes")["note"], len(corpus.sql("FROM my_nouns"))) == (["мое"], 5)
+        assert corpus.count("без") == 3
+        assert set(corpus.check()["status"]) == {"ok"}
+
+
+def test_a_migration_that_fails_changes_nothing(tmp_path, monkeypatch):
+    before = definitions(path := kept_database("0001", tmp_path))
+    monkeypatch.setattr("corpusdb.store.views.install", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        corpusdb.migrate(path)
+    assert definitions(path) == before
+    monkeypatch.undo()
+    assert corpusdb.migrate(path) == "0001"
+
+
+def kept_database(version, folder):
+    (folder / "a.duckdb").write_bytes(
+        lzma.decompress((Path(__file__).parent / f"formats/{version}.duckdb.xz").read_bytes())
+    )
+    return folder / "a.duckdb"

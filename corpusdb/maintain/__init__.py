@@ -1,0 +1,1 @@
+"""Looking after a database: removing documents, checking it, and dumping it."""

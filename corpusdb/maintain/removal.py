@@ -1,0 +1,58 @@
+"""Taking documents out."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from difflib import get_close_matches
+
+from corpusdb import columns
+from corpusdb.errors import CorpusError
+from corpusdb.query.database import Database
+from corpusdb.store import metadata
+from corpusdb.store.database import Connection
+from corpusdb.store.writer import PARTIAL, Writer
+
+
+def find(database: Database, wanted: Sequence[str | int], where: str | None) -> list[int]:
+    """Each is a document's name, the path of a file or folder, or else an id. With `where`, both have to fit."""
+    if not wanted and where is None:
+        raise CorpusError("Name the documents to remove, or give --where.")
+    documents = database.rows("SELECT document_id, name, source FROM stored_documents")
+    by_name = defaultdict(list)
+    for document in documents:
+        by_name[unicodedata.normalize("NFC", document[1])].append(document)
+    found = set() if wanted else {document_id for document_id, _, _ in documents}
+    for one in wanted:
+        named = [] if isinstance(one, int) else by_name.get(unicodedata.normalize("NFC", one), [])
+        if len({source for _, _, source in named}) > 1:
+            raise CorpusError(f"{one} is the name of both {named[0][2]} and {named[1][2]}. Give the path of one.")
+        path = os.path.realpath(os.path.expanduser(one)) if isinstance(one, str) and one.strip() else None
+        named = named or [row for row in documents if path and (row[2] == path or row[2].startswith(path + os.sep))]
+        if not (named := named or [row for row in documents if str(row[0]) == str(one)]):
+            near = [name for name in by_name if str(one).lower() in name.lower()] or get_close_matches(
+                str(one), by_name
+            )
+            hint = f" Did you mean {' or '.join(near[:3])}?" * bool(near)
+            raise CorpusError(f"No document is {one!r}, so nothing was removed.{hint}")
+        found.update(document_id for document_id, _, _ in named)
+    if where is not None:
+        found &= set(columns.to_numpy(database.documents_where(where)["document_id"]).tolist())
+    if not found:
+        raise CorpusError(f"No document has {where}, so nothing was removed.")
+    return sorted(found)
+
+
+def remove(connection: Connection, document_ids: Sequence[int]) -> None:
+    """A file that keeps some of its documents counts as changed, so that the next ingest loads it whole."""
+    connection.execute(
+        f"UPDATE stored_documents SET digest = digest || '{PARTIAL}' WHERE NOT ends_with(digest, '{PARTIAL}') "
+        "AND source IN (SELECT source FROM stored_documents WHERE document_id IN (SELECT unnest(?)))",
+        [document_ids],
+    )
+    writer = Writer(connection)
+    writer.remove(document_ids)
+    with ThreadPoolExecutor(2) as pool:
+        writer.finish(pool)
+    metadata.describe(connection)

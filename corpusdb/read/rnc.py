@@ -1,0 +1,63 @@
+"""The Russian National Corpus's XHTML: sentences of words with their analyses, and punctuation between them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from corpusdb.read.books import html_metadata
+from corpusdb.read.file import File
+from corpusdb.read.markup import Element, parse_html
+from corpusdb.read.pieces import Analysis, Piece, Sentence, of_sentences
+from corpusdb.read.tagsets import from_rnc
+
+_BETWEEN = re.compile(r"(\s*)(\w+(?:[-.,]\w+)*|\.{2,}|-{2,}|[?!]+|\S)")
+_CLOSING, _OPENING = ".,;:!?…)]»", "([«"
+_STRESS = str.maketrans("", "", "`")
+
+
+def read(file: File) -> Iterator[Piece]:
+    root = parse_html(file)
+    tags = {tag.get("name"): tag.get("content") for tag in root.iter("meta") if tag.get("name")}
+    document = file.document(tags | html_metadata(root))
+    owners = (
+        dict.fromkeys(next(word.iterancestors("se"), word.getparent()) for word in root.iter("w"))
+        if root.find(".//se") is None
+        else root.iter("se")
+    )
+    return of_sentences((document, _sentence(sentence)) for sentence in owners)
+
+
+def _sentence(element: Element) -> Sentence:
+    sentence = Sentence([], [], rivals := {})  # type: ignore[var-annotated]
+    _add_contents(element, sentence, rivals)
+    return sentence
+
+
+def _add_contents(element: Element, sentence: Sentence, rivals: dict[int, list[Analysis]]) -> None:
+    """The files put each word on a line, so the spacing is that of ordinary print."""
+    tokens, gaps = sentence.tokens, sentence.gaps
+
+    def add(analysis: Analysis) -> None:
+        gaps.append("" if analysis[0][0] in _CLOSING or (tokens and tokens[-1][0] in _OPENING) else " ")
+        tokens.append(analysis)
+
+    def add_between(text: str | None) -> None:
+        for _, token in _BETWEEN.findall(text) if text and not text.isspace() else ():
+            add((token, token, "NUM" if token[0].isdigit() else "X" if token[0].isalpha() else "PUNCT", "_"))
+
+    add_between(element.text)
+    for child in element:
+        if child.tag != "w":
+            _add_contents(child, sentence, rivals)
+        elif text := "".join(child.itertext()).strip().translate(_STRESS):
+            found = [one for ana in child.iter("ana") for one in _analyses(text, ana.get("lex"), ana.get("gr", ""))]
+            if len(found) > 1:
+                rivals[len(tokens)] = found
+            add(found[0] if found else (text, "_", "X", "_"))
+        add_between(child.tail)
+
+
+@lru_cache(1 << 18)
+def _analyses(text: str, lemma: str | None, tag: str) -> list[Analysis]:
+    lemma = (lemma or "_").translate(_STRESS).rstrip("?") or "_"
+    return [(text, lemma, *tagged) for tagged in from_rnc(tag, lemma)]

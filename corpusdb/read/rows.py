@@ -1,0 +1,167 @@
+"""Tables with a text in each row: JSON Lines, CSV, XLSX and Parquet. The other columns are metadata."""
+
+import csv
+import io
+import json
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+
+from corpusdb.errors import CorpusError
+from corpusdb.read.decoding import NotText, opened, split_lines
+from corpusdb.read.file import LARGEST_WHOLE, File
+from corpusdb.read.pieces import Piece
+from corpusdb.read.plain import cut
+from corpusdb.read.tables import MOST_COLUMNS, SEPARATORS, Row, column_name, workbook
+
+TITLE_ROWS = 20  # may stand above the header
+Record = Mapping[str, Any]
+
+
+def read_json(file: File) -> Iterator[Piece]:
+    """An object to a line, or one array of them."""
+    is_lines = file.source.suffix != ".json" or _is_object(next(filter(str.strip, split_lines(file.blocks())), ""))
+    is_lines &= not next(file.blocks()).lstrip().startswith("[")
+
+    def parsed(line: int, text: str) -> Any:
+        try:
+            return json.loads(text, strict=False)
+        except (ValueError, RecursionError) as error:
+            line += getattr(error, "lineno", 1) - 1
+            raise CorpusError(f"{file}, line {line}: not JSON ({getattr(error, 'msg', 'nested too deep')}).") from None
+
+    if is_lines:
+        lines = enumerate(split_lines(file.blocks()), 1)
+        return _documents(file, (parsed(number, line) for number, line in lines if line.strip()))
+    whole = parsed(1, file.text())
+    return _documents(file, whole if isinstance(whole, list) else [whole])
+
+
+def _is_object(line: str) -> bool:
+    return line.strip().startswith("{") and line.rstrip().endswith("}")
+
+
+def read_csv(file: File) -> Iterator[Piece]:
+    csv.field_size_limit(LARGEST_WHOLE)
+    beginning = next(file.blocks())
+    starts = {
+        separator: list(
+            islice(csv.reader(io.StringIO(beginning), delimiter=separator, skipinitialspace=True), TITLE_ROWS)
+        )
+        for separator in SEPARATORS
+    }
+    headers = {
+        mark: next((row for row in rows if _text_key(file, row) is not None), []) for mark, rows in starts.items()
+    }
+    separator = max(headers, key=lambda mark: len(headers[mark]))
+    if not headers[separator]:
+        raise _no_column(file)
+    quoting: Any = csv.QUOTE_MINIMAL
+    try:
+        if separator == "\t":
+            deque(_cells(file, separator, quoting), 0)
+    except CorpusError:  # with tabs, many programs write quotation marks just as they stand
+        quoting = csv.QUOTE_NONE
+    return _documents(file, _under_header(file, _cells(file, separator, quoting), strict=True))
+
+
+def _cells(file: File, separator: str, quoting: Any) -> Iterator[Row]:
+    lines = (line + "\n" for line in split_lines(file.blocks()))
+    reader, start = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True), 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise CorpusError(
+            f"{file}, line {start}: {error}. Put a text with quotation marks in quotes, and double those inside it."
+        ) from None
+
+
+def read_xlsx(file: File) -> Iterator[Piece]:
+    """Every sheet that has the column."""
+    file.zipped()
+    sheets = workbook(file.source)
+    return _documents(file, (record for sheet in sheets for record in _under_header(file, sheet, strict=False)))
+
+
+def read_parquet(file: File) -> Iterator[Piece]:
+    import pyarrow.parquet
+
+    try:
+        with opened(file.source) as stream:
+            table = pyarrow.parquet.ParquetFile(stream)
+            names = table.schema_arrow.names
+            if _text_key(file, names) is None:
+                raise _no_column(file)
+            batches = table.iter_batches(500, columns=[name for name in names if not name.startswith("__index_level_")])
+            yield from _documents(file, (record for batch in batches for record in batch.to_pylist()))
+    except (pa.ArrowException, ValueError) as error:
+        raise CorpusError(f"{file} cannot be read as Parquet: {error}") from None
+
+
+def _under_header(file: File, rows: Iterator[Row], strict: bool) -> Iterator[Record]:
+    filled = (row for row in rows if any(cell is not None and str(cell).strip() for cell in row[1]))
+    header = next((cells for _, cells in islice(filled, TITLE_ROWS) if _text_key(file, cells) is not None), None)
+    names = [column_name(cell) for cell in header or ()][:MOST_COLUMNS]
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise CorpusError(f"{file} has two columns named {twice[0]}. Rename one.")
+    for line, cells in filled if header else ():
+        if strict and any(map(str.strip, cells[len(names) :])):
+            raise CorpusError(
+                f"{file}, line {line}: more cells than the header has. Put a cell with a separator in quotes."
+            )
+        if cells != header:
+            yield dict(zip(names, cells, strict=False))
+
+
+def _documents(file: File, records: Iterable[Any]) -> Iterator[Piece]:
+    file.used["text_column"] = file.options.text_column
+    keys: dict[tuple[str, ...], Any] = {}
+    for number, record in enumerate(records, 1):
+        names = tuple(record) if isinstance(record, dict) else ()
+        if names not in keys:
+            keys[names] = _text_key(file, names)
+            if {"sentence_id", "position", "lemma"} <= set(names):
+                raise NotText(file, "a table of tokens, not of texts")
+        if (text := record.pop(keys[names]) if keys[names] else None) is None:
+            continue
+        if isinstance(text, list) and all(isinstance(part, str) for part in text):
+            text = "\n\n".join(text)
+        if isinstance(text, list | dict | bytes):
+            raise CorpusError(
+                f"{file}, row {number}: the column {keys[names]} holds no text. Name another with --text-column."
+            )
+        metadata = {name: _whole(_cell(value)) for name, value in record.items() if value is not None}
+        text = _whole(str(text)).replace("\r\n", "\n").replace("\r", "\n")
+        yield from cut(file.document(metadata, part=number), [text])
+    if not any(keys.values()):
+        raise _no_column(file)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return None if isinstance(value, bytes) else value
+
+
+def _whole(value: Any) -> Any:
+    """JSON can spell half of an emoji, as where a post was cut short."""
+    if isinstance(value, str) and not value.isascii():
+        try:
+            value.encode("utf-16-le")
+        except UnicodeError:
+            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return value
+
+
+def _text_key(file: File, names: Iterable[Any]) -> Any:
+    wanted = [column_name(file.options.text_column)] if file.options.text_column else ["text", "текст"]
+    return next((name for name in names if column_name(name) in wanted), None)
+
+
+def _no_column(file: File) -> NotText:
+    return NotText(file, f"a table with no column {file.options.text_column or 'text'} (see --text-column)")

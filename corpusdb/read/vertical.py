@@ -1,0 +1,114 @@
+"""The vertical format of CWB and Sketch Engine: a token to a line, among tags for documents and sentences."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from html import unescape
+
+from corpusdb.errors import CorpusError
+from corpusdb.read.decoding import split_lines
+from corpusdb.read.file import File
+from corpusdb.read.pieces import Analysis, Document, Piece, Sentence, of_sentences
+from corpusdb.read.tagsets import from_any
+
+OPENING = r"(?:\s*<[^\n<>]*>[^\S\n]*\n)*+(?<=>\n)(?<!html>\n)[^\s<]+\t[^\n]+\n(?:[^\s<]+\t|<)"
+DECLARATION = "<!-- #vrt positional-attributes: {} -->"
+LONGEST_SENTENCE = 10_000  # in a file that marks none
+_DECLARED = re.compile(DECLARATION.format("(.*?)"))
+_TAG = re.compile(r"<(/?)([A-Za-z_?!][^\s/<>]*)([^\t]*)>\s*")
+_ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ENTITY = re.compile(r"&#?\w+;")
+_DOCUMENTS, _BREAKS = ("doc", "text"), ("s", "p", "sentence", "paragraph", "head", "doc", "text")
+_TAG_COLUMNS = ("upos", "tag", "msd", "xpos", "pos")
+
+
+def read(file: File) -> Iterator[Piece]:
+    file.used["columns"] = file.options.columns
+    return of_sentences(_sentences(file))
+
+
+def _sentences(file: File) -> Iterator[tuple[Document, Sentence]]:
+    declared = _DECLARED.search(next(file.blocks())[:2000])
+    analyse = _analyser(file, file.options.columns or (declared[1] if declared else None))
+    document: Document | None = None
+    metadata: dict[str, str] = {}
+    tokens, gaps, rivals, gap, count, marked = [], [], {}, " ", 0, False  # type: ignore[var-annotated]
+    for number, line in enumerate(split_lines(file.blocks()), 1):
+        if line == "<g/>":
+            gap = ""
+            continue
+        ends = not line.strip()
+        if not ends and (line[0] != "<" or not (tag := _TAG.fullmatch(line))):
+            try:
+                analyses = analyse(line)
+            except CorpusError as error:
+                raise CorpusError(f"{file}, line {number}: {error}") from None
+            if document is None:
+                count += 1
+                name = metadata.pop("name", None) if declared else None
+                document = file.document(metadata, name, count if metadata or count > 1 else None)
+            if len(analyses) > 1:
+                rivals[len(tokens)] = analyses
+            tokens.append(analyses[0])
+            gaps.append(gap)
+            gap, tag = " ", None
+            if marked or (analyses[0][0] not in (".", "!", "?", "...", "…") and len(tokens) < LONGEST_SENTENCE):
+                continue
+        elif ends:
+            tag = None
+            if marked:
+                continue
+        elif tag and tag[2] not in _BREAKS:
+            gap = "" if tag[2] == "g" else gap
+            continue
+        if document and tokens:
+            yield document, Sentence(tokens, gaps, rivals)
+            tokens, gaps, rivals = [], [], {}
+        if tag and tag[2] in _DOCUMENTS:
+            own = {name: _unescaped(one or other) for name, one, other in _ATTRIBUTE.findall(tag[3])}
+            metadata, document = ({} if document or tag[1] else metadata) | own, None
+        marked = marked or bool(tag and tag[2] in ("s", "sentence"))
+    if document:
+        yield document, Sentence(tokens, gaps, rivals)
+
+
+def _analyser(file: File, columns: str | None) -> Callable[[str], list[Analysis]]:
+    names = re.findall(r"[^\s,]+", (columns or "word").lower())
+    tags = [name for name in _TAG_COLUMNS if name in names]
+    if "word" not in names or bool(tags) != ("lemma" in names or "lempos" in names):
+        raise CorpusError(f"{file}: the columns {columns} have to name word, and either both lemma and tag or neither.")
+
+    @lru_cache(1 << 20)
+    def analyse(line: str) -> list[Analysis]:
+        cells = _unescaped(line).rstrip().split("\t")
+        if len(cells) > 1 and not (columns or file.options.retag):
+            raise CorpusError(
+                f"name the columns of {' | '.join(cells)}, with _ for one to ignore: --columns word,lemma,tag. "
+                "Or tag the words afresh with --retag."
+            )
+        row = dict(zip(names, cells, strict=False))
+        if not row.get("word") or not (file.options.retag or row.keys() >= set(tags)):
+            raise CorpusError(f"{len(cells)} columns, where {columns or 'word'} names {len(names)}.")
+        word, lemma = row["word"], row.get("lemma") or re.sub(r"-\w$", "", row.get("lempos", ""))
+        lemma = "_" if lemma in ("<unknown>", "@card@", "") else lemma.strip("|").partition("|")[0] or lemma
+        if not tags or file.options.retag:
+            return [(word, "_", "_", "_")]
+        found = [tagged for name in tags if (tagged := from_any(row[name], lemma))]
+        if not any(map(str.isalnum, word)):
+            return [(word, word, "SYM" if found and found[0][0][0] == "SYM" else "PUNCT", "_")]
+        if not found and any(re.search(r"\w", row[name].replace("_", "")) and row[name] != "SENT" for name in tags):
+            raise CorpusError(
+                f"{row[tags[0]]!r} is no tag of UD, MULTEXT-East, OpenCorpora or the National Corpus. "
+                "Check --columns, or tag the words afresh with --retag."
+            )
+        if not found:
+            return [(word, lemma, "X", "_")]
+        # Beside a column of UD parts of speech, another tag still gives the features.
+        upos, fullest = found[0][0][0] if "upos" in row else None, max(found, key=lambda tagged: len(tagged[0][1]))
+        return [(word, lemma, upos or pos, row.get("feats", features)) for pos, features in fullest]
+
+    return analyse
+
+
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text
