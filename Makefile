@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/corpusdb bigrams demo.duckdb 'без NOUN' --by wfr --top 10 --min-word-freq 3
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,15 +1,18 @@
 """The views in plain SQL, and each analysis with the corpus open and as a whole process."""
 
+import os
 import statistics
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
 
 import corpusdb
-from benchmarks.timing import command_seconds, milliseconds, show
+from benchmarks.timing import CORPUSDB, command_seconds, milliseconds, show, watch
 
 PREPOSITIONS = """
     без в для до за из из-за из-под к кроме между на над о от перед по под при про ради с у через
@@ -63,3 +66,36 @@ def analyses(database: Path) -> None:
             row[f"process{label}, s"] = command_seconds(name, database, *given, *(("--where", where) if where else ()))
         rows.append(row)
     show("Analyses on classics, whole and in two subcorpora", rows)
+
+
+def sizes(databases: list[Path], seed: int) -> None:
+    """The same commands from a tiny corpus to a large one, each with words of its own drawn at random."""
+    random, rows = Random(seed), {}
+    with TemporaryDirectory() as folder:
+        os.environ["NUMBA_CACHE_DIR"] = folder  # as after installation
+        first = watch(
+            CORPUSDB, "ingest", tiny := Path(folder, "tiny.duckdb"), Path(__file__).parents[1] / "examples/texts"
+        )
+        del os.environ["NUMBA_CACHE_DIR"]
+        for database in (tiny, *databases):
+            with corpusdb.open(database) as corpus:
+                common = "SELECT lemma FROM lemma_frequencies WHERE pos = ? AND lemma ~ '[а-я]+' ORDER BY f DESC, lemma LIMIT ?"
+                noun, verb, preposition = (
+                    random.choice(corpus.sql(common, kind)["lemma"])
+                    for kind in (("NOUN", 300), ("VERB", 300), ("ADP", 15))
+                )
+                asked = {
+                    "bigrams": f"{preposition} NOUN", "profile": f"{verb} ?", "kwic": f"ADJ {noun}", "freq": f"{verb} NOUN",
+                    "collocates": noun, "sketch": verb, "keywords": "document_id % 3 = 0", "ngrams": 3,
+                    "sql": f"FROM category_stability WHERE first_lemma = '{preposition}'",
+                }  # fmt: skip
+                for name, argument in asked.items():
+                    opened = milliseconds(partial(getattr(corpus, name), argument), runs=3)
+                    given = (*{"keywords": ["--where"], "ngrams": ["-n"]}.get(name, ()), argument)
+                    rows.setdefault(name, {"command": name})[database.stem] = (
+                        f"{opened:.0f} / {1000 * command_seconds(name, database, *given):.0f}"
+                    )
+    show(
+        f"Corpus open / whole process, ms; the first ingest after installation takes {first.seconds:.0f} s",
+        list(rows.values()),
+    )

@@ -1,11 +1,15 @@
 """Pattern queries beside CQP, Manatee and Conc: six fixed ones, and thirty drawn across frequency bands."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise, product
 from pathlib import Path
 from random import Random
 from typing import Any
+
+import numpy as np
+import pyarrow as pa
 
 import corpusdb
 from benchmarks.engines import GAP, PEERS, Ours
@@ -21,14 +25,17 @@ SHAPES = [
     ("group", 'WORD [pos="NOUN"]'), ("group", '[pos="VERB"] WORD'),
 ]  # fmt: skip
 BANDS = (0.3, 3, 30, 300, 3000, 1e6)  # per million words
+SLAB = 2_000_000
 SLOW_PEER, OUR_FLOOR = 20, 10  # ms: over the first we should take half its time, and otherwise under the second
 
 
-def run(database: Path, seed: int) -> None:
+def run(database: Path, seed: int, with_conc: bool = True) -> None:
     with corpusdb.open(database) as corpus:
         vertical = _vertical(corpus)
         engines: list[Any] = [Ours(corpus)]
-        engines += [peer(vertical, vertical.with_suffix("." + peer.name)) for peer in PEERS if peer.installed]
+        peers = [peer for peer in PEERS if peer.installed and (with_conc or peer.name != "Conc")]
+        with ThreadPoolExecutor() as pool:  # their indexes are built side by side, and not timed
+            engines += pool.map(lambda peer: peer(vertical, vertical.with_suffix("." + peer.name)), peers)
         rows = [_compare(engines, kind, query) for kind, query in FIXED + _drawn(corpus, Random(seed))]
     show(f"Queries on {database.stem}, ms: {sum(row['met'] for row in rows)} of {len(rows)} meet the target", rows)
     print("".join(f"Not installed: {peer.name}\n" for peer in PEERS if not peer.installed), end="")
@@ -65,15 +72,16 @@ def _vertical(corpus: corpusdb.Corpus) -> Path:
     state = corpus.sql("SELECT count(*), sum(f * hash(form, lemma, pos)::HUGEINT) FROM stored_analyses").to_text()
     path = corpus.path.with_name(f"{corpus.path.stem}-{hashlib.sha256(state.encode()).hexdigest()[:8]}.vert")
     if not path.exists():
-        with path.with_suffix(".part").open("w", encoding="utf-8") as out:
-            for first in range(0, len(corpus.sql("FROM documents")), 100):
-                sentences = corpus.sql(_SENTENCES, [first, first + 100])["lines"]
-                out.writelines(f"<s>\n{lines}</s>\n" for lines in sentences)
+        index, attributes = corpus._engine.index, corpus._engine.attributes
+        cells = (
+            attributes.labels(name, attributes.of(name, np.arange(len(index.f)))) for name in ("form", "lemma", "pos")
+        )
+        rows = zip(*(column.to_pylist()[1:] for column in cells), strict=True)
+        lines = pa.array(["</s>\n<s>\n", *("\t".join(row).replace("<", "‹").replace(" ", "_") + "\n" for row in rows)])
+        with path.with_suffix(".part").open("wb") as out:
+            out.write(b"<s>\n")
+            for start in range(1, end := len(index.band) - 1, SLAB):
+                out.write(lines.take(index.types_at(slice(start, min(start + SLAB, end)))).buffers()[2])
+            out.write(b"</s>\n")
         path.with_suffix(".part").rename(path)
     return path
-
-
-_SENTENCES = r"""
-SELECT string_agg(translate(concat_ws(e'\t', form, lemma, pos), '< ', '‹_') || e'\n', '' ORDER BY position) AS lines
-FROM tokens WHERE document_id > ? AND document_id <= ? GROUP BY sentence_id ORDER BY sentence_id
-"""

@@ -14,15 +14,19 @@ from corpusdb.errors import CorpusError
 from corpusdb.export.table import Report, Table
 from corpusdb.index import cache
 from corpusdb.load.report import IngestReport
-from corpusdb.query import bigrams, recipes, summary
+from corpusdb.patterns.tree import Pattern
+from corpusdb.query import bigrams, lookups, recipes, summary
 from corpusdb.query.database import Database, Parameters
 from corpusdb.query.ranking import Ranking
 from corpusdb.search.engine import Engine
-from corpusdb.store.database import connect, is_database
+from corpusdb.store import sharing
+from corpusdb.store.database import confine, connect, is_database
 from corpusdb.store.transaction import changing
 from corpusdb.vectors import stored
 
 if TYPE_CHECKING:
+    import sqlalchemy
+
     from corpusdb.association.associate import Associator
     from corpusdb.evaluate.experiments import Experiments
     from corpusdb.load.pipeline import Progress
@@ -45,6 +49,8 @@ def ingest(
     retag: bool = False,
     corrections: PathLike | None = None,
     replace_corrections: bool = False,
+    memory: str = "4GB",
+    scheduler: str | None = None,
     progress: "Progress | None" = None,
 ) -> IngestReport:
     """Load files and folders into a database, new or existing. After an error it is as it was."""
@@ -53,7 +59,7 @@ def ingest(
     options = pipeline.Options(format, encoding, text_column, ",".join(as_names(columns)) if columns else None, retag)
     request = pipeline.Request(
         as_paths(paths), options, as_paths(metadata), as_path(corrections) if corrections else None,
-        replace_corrections, workers, ngrams, keep_copies, skip_errors,
+        replace_corrections, workers, ngrams, keep_copies, skip_errors, pipeline.Memory.of(memory), scheduler,
     )  # fmt: skip
     return pipeline.run(as_path(database), request, progress or (lambda *_: None))
 
@@ -83,6 +89,8 @@ class Corpus:
             texts, self.path = self.path, Path(self._scratch.name, "corpus.duckdb")
             self.report = ingest(self.path, texts, progress=progress)
         self._database, self._writable = Database(connect(self.path, write=write)), write
+        self._paused_at: object = None
+        self._confined = False
 
     @classmethod
     def database(cls, path: PathLike) -> Self:
@@ -124,6 +132,40 @@ class Corpus:
         self._forget()
         if self._scratch:
             self._scratch.cleanup()
+
+    def pause(self) -> None:
+        """Let go of the file until `resume`, but remember what was read from it."""
+        if self._paused_at is None:
+            self._paused_at = sharing.stamp(self.path)
+            self._database.connection.close()
+
+    def resume(self) -> None:
+        """Go on after `pause`, with the corpus as it now stands."""
+        if self._paused_at is not None:
+            connection = connect(self.path, write=self._writable)
+            if self._paused_at == sharing.stamp(self.path):
+                self._database.reconnect(connection)
+            else:
+                self._forget()
+                self._database = Database(connection)
+            self._paused_at = None
+            if self._confined:
+                confine(connection)
+
+    def confine(self) -> None:
+        """Keep all SQL, such as a `where` from someone else, away from files and the network."""
+        confine(self._database.connection)
+        self._confined = True
+
+    def interrupt(self) -> None:
+        """From another thread, stop the SQL that is running."""
+        self._database.connection.interrupt()
+
+    def engine(self) -> "sqlalchemy.Engine":
+        """A SQLAlchemy engine on the same file, read-only unless the corpus was opened to write."""
+        from corpusdb.store.migrate import engine_for
+
+        return engine_for(self.path, write=self._writable)
 
     def __enter__(self) -> Self:
         return self
@@ -203,6 +245,18 @@ class Corpus:
         return profile.profile(
             self._engine, pattern, Ranking(by, top, unit, min_freq, min_word_freq), categories_by, where
         )
+
+    def parse(self, pattern: str) -> Pattern:
+        """A pattern's tree, or the error in it."""
+        return self._engine.parse(pattern)
+
+    def complete(self, start: str, *, top: int = 8) -> Table:
+        """The commonest lemmas that begin so."""
+        return lookups.complete(self._database, start, top)
+
+    def context(self, position: int, *, width: int = 60) -> Table:
+        """The tokens on each side of a position, with their tags."""
+        return lookups.context(self._database, position, width)
 
     def count(self, pattern: str, where: str | None = None) -> int:
         """The number of a pattern's hits."""
@@ -293,7 +347,11 @@ class Corpus:
         with Corpus(reference) if isinstance(reference, PathLike) else nullcontext(reference or self) as other:
             focus = self._engine.scope(where)
             against = other._engine.scope(reference_where) if reference or reference_where is not None else focus.rest()
-            sides = keywords.Side(self._engine, focus), keywords.Side(other._engine, against)
+            rest = reference_where or f"({where}\n) IS NOT TRUE"
+            sides = (
+                keywords.Side(self._engine, focus),
+                keywords.Side(other._engine, against, None if reference else rest),
+            )
             return keywords.keywords(*sides, where, by, top, unit, pos, min_freq)
 
     def embed(

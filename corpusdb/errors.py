@@ -1,11 +1,24 @@
 """The one error that users see, and the wording that its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class CorpusError(Exception):
     """A mistake that the user can mend. The message names the cause and the fix."""
+
+
+class InUse(CorpusError):
+    """Another program holds the database."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise CorpusError(f'This needs {error.name}. In the project\'s folder, run: pip install ".[{extra}]"') from None
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> CorpusError:

@@ -7,9 +7,11 @@ import pytest
 import typer.main
 from typer.testing import CliRunner
 
+import corpusdb
 from corpusdb.cli import app
 from corpusdb.patterns.parser import parse
 from corpusdb.query.recipes import all_recipes
+from corpusdb.read.formats import FORMATS
 from corpusdb.store.views import measures, public_views
 
 ROOT = Path(__file__).parent.parent
@@ -17,15 +19,30 @@ DOCS = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "README.md
 
 
 def test_everything_public_is_documented():
-    names = [*typer.main.get_command(app).commands, *public_views(), *measures(), *all_recipes()]
+    commands = typer.main.get_command(app).commands
+    names = [
+        *commands,
+        *(f"evaluate {name}" for name in commands["evaluate"].commands),
+        *FORMATS,
+        *public_views(),
+        *measures(),
+        *all_recipes(),
+    ]
     assert [name for name in names if not re.search(f"`{name}[` ]", DOCS)] == []
 
 
-@pytest.mark.parametrize("command", re.findall(r"^    corpusdb (\w+ demo\.duckdb.*)", DOCS, re.MULTILINE))
-def test_commands_in_the_docs_run(command, example_path, tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def demo_path(example_path, tmp_path_factory):
+    with corpusdb.open(shutil.copy(example_path, tmp_path_factory.mktemp("demo"))) as corpus:
+        corpus.embed(min_count=1, workers=1)
+        return corpus.path
+
+
+@pytest.mark.parametrize("command", re.findall(r"^    corpusdb ((?:evaluate )?\w+ demo\.duckdb.*)", DOCS, re.MULTILINE))
+def test_commands_in_the_docs_run(command, demo_path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("signal.signal", lambda *_: None)
-    shutil.copy(example_path, "demo.duckdb")
+    shutil.copy(demo_path, "demo.duckdb")
     result = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
     assert result.exit_code == 0
     assert result.output

@@ -10,6 +10,7 @@ from corpusdb.analyses import clustering
 from corpusdb.analyses.profile import slot_of
 from corpusdb.columns import Floats, Ints
 from corpusdb.errors import CorpusError
+from corpusdb.export.charts import Bars
 from corpusdb.export.table import Lines, Table
 from corpusdb.query.ranking import Ranking, check_count
 from corpusdb.query.units import any_of, requiring
@@ -91,7 +92,11 @@ def classes(
         members=[", ".join(lemmas[word] for word in words) for words in classed],
     )
     return Table(
-        rows, ["class", "typical", "size", "f", "share", "mi", "log_likelihood"], lines=lines, total=found.total
+        rows,
+        ["class", "typical", "size", "f", "share", "mi", "log_likelihood"],
+        lines=lines,
+        total=found.total,
+        chart=Bars(["typical"], "share", percent=True),
     )
 
 
@@ -119,7 +124,8 @@ def _points(engine: Engine, vectors: Vectors, rows: dict[str, Any], own: Floats)
     named = columns.table(word=words, lemma=rows["lemma"], pos=rows["pos"])
     for number, (sql, weight) in enumerate(_HABITS):
         found = engine.database.table(f"SELECT a, b, c::DOUBLE FROM ({sql} GROUP BY ALL) AS t(a, b, c)", words=named)
-        shares = _shares(*map(columns.to_numpy, found.columns), len(own))  # type: ignore[call-arg]
+        owners, keys, f = map(columns.to_numpy, found.columns)
+        shares = _shares(owners, keys, f, len(own))
         parts.append((_apart(shares) if number else shares) * weight**0.5)
     return np.hstack(parts, dtype=np.float32)
 

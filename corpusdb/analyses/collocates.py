@@ -7,6 +7,7 @@ import numpy as np
 from corpusdb.analyses.scoring import Counts, corpus_counts, scored
 from corpusdb.columns import Ints, Mask, tally
 from corpusdb.errors import CorpusError
+from corpusdb.export.charts import Scatter
 from corpusdb.export.table import Lines, Table
 from corpusdb.patterns.conditions import literal
 from corpusdb.patterns.parser import check_window
@@ -47,7 +48,7 @@ def collocates(
         return Lines(f"{token_like(row, UNITS[unit])} near({text}, {left}, {right})", where)
 
     shown = ("rank", *telling_columns(unit, rows), "f", "f_left", "f_right", "f_word", ranking.by)
-    return Table(rows, list(dict.fromkeys(shown)), lines=lines)
+    return Table(rows, list(dict.fromkeys(shown)), lines=lines, chart=Scatter(UNITS[unit][:1], ranking.by))
 
 
 def parts_of_speech(engine: Engine, names: str | None, unit: str) -> Mask | None:

@@ -10,6 +10,7 @@ from corpusdb import columns
 from corpusdb.analyses.grouping import Grouping, Key, most_frequent
 from corpusdb.columns import Ints
 from corpusdb.errors import CorpusError, unknown
+from corpusdb.export.charts import Bars
 from corpusdb.export.table import Lines, Table
 from corpusdb.index.layout import Array
 from corpusdb.patterns.conditions import ATTRIBUTES, attribute_at
@@ -81,7 +82,7 @@ def _grouped(engine: Engine, matcher: Matcher, by: list[_Column], where: str | N
         ]
         return Lines(matcher.pattern.text + filters, " AND ".join(conditions) if values else where)
 
-    return Table(rows, lines=lines, total=grouping.total)
+    return Table(rows, lines=lines, total=grouping.total, chart=Bars(list(labels), "ipm", ordered=True))
 
 
 def _counts(engine: Engine, matcher: Matcher, by: list[_Column], grouping: Grouping) -> dict[str, Array]:

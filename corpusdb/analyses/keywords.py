@@ -9,6 +9,7 @@ from corpusdb import columns
 from corpusdb.analyses.collocates import parts_of_speech
 from corpusdb.analyses.scoring import labels
 from corpusdb.errors import CorpusError
+from corpusdb.export.charts import Scatter
 from corpusdb.export.table import Lines, Table
 from corpusdb.query.ranking import check_choice, check_count, ranked
 from corpusdb.query.units import token_like, unit_columns
@@ -25,6 +26,7 @@ KEYNESS = {
 class Side(NamedTuple):
     engine: Engine
     scope: Scope
+    where: str | None = None  # what selects it, if it is a part of the corpus that was asked
 
     def frequencies(self, unit: str, pos: str | None, least: int) -> pa.Table:
         f, wanted = self.engine.frequencies(self.scope, unit), parts_of_speech(self.engine, pos, unit)
@@ -58,4 +60,8 @@ def keywords(
     def lines(row: dict[str, Any]) -> Lines:
         return Lines(token_like(row, names), where)
 
-    return Table(result, [name for name in result.column_names if name == by or name not in KEYNESS], lines=lines)
+    shown = [name for name in result.column_names if name == by or name not in KEYNESS]
+    counts = {"f": lines} | (
+        {"f_reference": lambda row: Lines(token_like(row, names), reference.where)} if reference.where else {}
+    )
+    return Table(result, shown, lines=counts, chart=Scatter(names[:1], by))

@@ -11,10 +11,11 @@ from corpusdb import columns
 from corpusdb.analyses.scoring import Counts, corpus_counts, scored
 from corpusdb.columns import Ints, tally
 from corpusdb.errors import CorpusError
+from corpusdb.export.charts import Bars, Scatter
 from corpusdb.export.table import Lines, Report, Table
 from corpusdb.patterns.tree import ANY_WORD, Agreement, Near, Pattern, Place, Requirement, Series, Token, length_range
 from corpusdb.query.ranking import Ranking, check_choice
-from corpusdb.query.units import UNITS, exactly, requiring, telling_columns
+from corpusdb.query.units import UNITS, exactly, requiring, telling_columns, word_lines
 from corpusdb.search.engine import Engine
 from corpusdb.search.scope import Scope
 from corpusdb.tags import CATEGORIES
@@ -70,15 +71,25 @@ def profile(engine: Engine, text: str, ranking: Ranking, categories_by: str, whe
     parts, categories, values = _grammar(engine, slot.scope, fillers, categories_by)
     shown = ("rank", *telling_columns(ranking.unit, best), "f", "f_word", ranking.by)
     sections = {
-        "pos": Table(parts, lines=lines(of_pos)),
-        "categories": Table(categories, lines=lines(lambda row: f'{of_pos(row)} & {place}.{row["category"]}!=""')),
+        "pos": Table(parts, lines=lines(of_pos), total=int(fillers.f.sum())),
+        "categories": Table(
+            categories,
+            lines=lines(lambda row: f'{of_pos(row)} & {place}.{row["category"]}!=""'),
+            chart=Bars(["category"], categories_by, only_first="pos", apart=("lemma", "form")),
+        ),
         "values": Table(
-            values, lines=lines(lambda row: f"{of_pos(row)} & {place}.{exactly(row['category'], row['value'])}")
+            values,
+            lines=lines(lambda row: f"{of_pos(row)} & {place}.{exactly(row['category'], row['value'])}"),
+            chart=Bars(["category", "value"], "share", "baseline", only_first="pos", percent=True),
         ),
         "fillers": Table(
             best,
             list(dict.fromkeys(shown)),
-            lines=lines(lambda row: requiring(place, row, UNITS[ranking.unit]) + f' & {place}.pos!="PUNCT|SYM"'),
+            lines={
+                "f": lines(lambda row: requiring(place, row, UNITS[ranking.unit]) + f' & {place}.pos!="PUNCT|SYM"'),
+                "f_word": word_lines(UNITS[ranking.unit], engine.parse(text), where),
+            },
+            chart=Scatter(UNITS[ranking.unit][:1], ranking.by),
         ),
     }
     main = {row["pos"] for row in sections["pos"] if row["share"] >= MAIN_SHARE}

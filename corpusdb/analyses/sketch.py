@@ -1,6 +1,7 @@
 """A word's partners by grammatical relation, and the difference of two words."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from corpusdb.analyses.relations import Relation, relations_of
 from corpusdb.analyses.scoring import Counts, corpus_counts, scored, tie_breaks, with_labels
 from corpusdb.columns import tally
 from corpusdb.errors import CorpusError
+from corpusdb.export.charts import Bars
 from corpusdb.export.table import Lines, Table
 from corpusdb.patterns.tree import Equals, Place, Token, comparisons
 from corpusdb.query.ranking import Ranking
@@ -64,12 +66,15 @@ def sketch(
     names = [relation.name for relation in relations]
     named = columns.strings([names[number] for number in rows["relation"].to_pylist()])
 
-    def lines(row: dict[str, Any]) -> Lines:
-        pattern, place, _ = found[names.index(row["relation"])]
+    def lines(of: list[_Found], row: dict[str, Any]) -> Lines:
+        pattern, place, _ = of[names.index(row["relation"])]
         return Lines(pattern + requiring(place, row, UNITS["lemma"]), where)
 
     return Table(
-        rows.drop_columns(["relation"]).add_column(0, "relation", named), list(dict.fromkeys(shown)), lines=lines
+        rows.drop_columns(["relation"]).add_column(0, "relation", named),
+        list(dict.fromkeys(shown)),
+        lines={"f": partial(lines, found)} | ({} if other is None else {"f_other": partial(lines, others)}),
+        chart=Bars(["lemma"], ranking.by if other is None else "difference", only_first="relation"),
     )
 
 

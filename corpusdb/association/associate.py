@@ -11,6 +11,7 @@ from corpusdb.association.lexicon import SIDES, Lexicon
 from corpusdb.association.space import ADJECTIVE, BLOCK, NOUN, Pairs, Strength
 from corpusdb.columns import Floats, Ints
 from corpusdb.errors import CorpusError
+from corpusdb.export.charts import Bars
 from corpusdb.export.table import Lines, Table
 from corpusdb.query.database import Database
 from corpusdb.query.ranking import check_choice, check_count
@@ -52,7 +53,8 @@ def strength(database: Database, name: str) -> Strength:
 class Associator:
     def __init__(self, database: Database) -> None:
         stored.settings(database)
-        self._database, self._lexicon = database, None
+        self._database = database
+        self._lexicon: Lexicon | None = None
         self._extra: list[dict[str, int]] = [{}, {}]
 
     def score(self, asked: Sequence[tuple[str, str]], smooth: str, strength_name: str) -> Table:
@@ -67,7 +69,11 @@ class Associator:
         spread["f"] = np.zeros(len(asked), np.int64)
         spread["f"][known] = found["f"]
         note = ["; ".join(filter(None, both)) or None for both in zip(*notes, strict=True)]
-        return Table(columns.table(adjective=words[ADJECTIVE], noun=words[NOUN], **spread, note=note), lines=_lines)
+        return Table(
+            columns.table(adjective=words[ADJECTIVE], noun=words[NOUN], **spread, note=note),
+            lines=_lines,
+            chart=Bars(NAMES, "plausibility"),
+        )
 
     def suggest(
         self, noun: str, like: str | None, by: str, top: int, unseen: bool, smooth: str, strength: str
@@ -92,15 +98,23 @@ class Associator:
         order = np.argsort(-np.nan_to_num(merit, nan=-np.inf), kind="stable")
         order = (order[space.count(pairs)[order] == 0] if unseen else order)[: top or None]
         found = self._scores((candidates[order], pairs[NOUN][order]), smooth, strength)
-        named = {"adjective": self._names(ADJECTIVE, candidates[order]), "noun": words[NOUN] * len(order)}
+        named: dict[str, Any] = {
+            "adjective": self._names(ADJECTIVE, candidates[order]),
+            "noun": words[NOUN] * len(order),
+        }
         named |= {"similarity": similarity[order].astype(np.float64)} if like else {}
         rows = columns.table(rank=np.arange(1, len(order) + 1), **named, **found)
-        return Table(rows, list(dict.fromkeys(["rank", *named, "f", "plausibility", by])), lines=_lines)
+        return Table(
+            rows,
+            list(dict.fromkeys(["rank", *named, "f", "plausibility", by])),
+            lines=_lines,
+            chart=Bars(["adjective"], by),
+        )
 
     @property
     def lexicon(self) -> Lexicon:
-        self._lexicon = self._lexicon or lexicon.load(self._database, self._extra)  # type: ignore[assignment]
-        return self._lexicon  # type: ignore[return-value]
+        self._lexicon = self._lexicon or lexicon.load(self._database, self._extra)
+        return self._lexicon
 
     @property
     def _usual(self) -> Any:

@@ -8,6 +8,7 @@ import numpy as np
 
 from corpusdb.association import lexicon, plausibility
 from corpusdb.association.lexicon import Lexicon
+from corpusdb.association.space import NOUN
 from corpusdb.columns import Ints
 from corpusdb.errors import CorpusError
 from corpusdb.search.engine import Engine
@@ -56,5 +57,7 @@ def embed(
     vectors.settings |= {"vectors": len(vectors.lemmas), "percent_covered": round(100 * covered / text.f.sum(), 1)}
     found = lexicon.count(text, vectors, also)
     if len(found.space.embedded.f):
-        found.fitted = plausibility.fit(found.space, seed, lambda *done: progress("Learning pairs", *done))
+        nouns = vectors.rows(found.words[NOUN], ["NOUN"] * len(found.words[NOUN]))
+        contexts = vectors.contexts_at(nouns[nouns >= 0])
+        found.fitted = plausibility.fit(found.space, contexts, seed, lambda *done: progress("Learning pairs", *done))
     return Embedding(vectors, found)

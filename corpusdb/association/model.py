@@ -24,6 +24,7 @@ class Model(NamedTuple):
     second_layers: Floats
     factors: Floats  # a row for each adjective: the pair matrix's singular vectors
     singular_values: Floats
+    contexts: Floats  # a row for each noun: its vector as a context in skip-gram; none if the vectors were imported
 
 
 class View:
@@ -40,15 +41,15 @@ class View:
 
     def inputs(self, words: Ints | slice, company: Floats, partners: Ints) -> Floats:
         """A word's own vector, the sum of its partners' vectors, and how many those are."""
-        partners = partners.astype(np.float32)[:, None]
-        parts = 8 * self.white[words], company * (15 / (partners + 5)), np.log1p(partners) / 3, np.ones_like(partners)
+        count = partners.astype(np.float32)[:, None]
+        parts = 8 * self.white[words], company * (15 / (count + 5)), np.log1p(count) / 3, np.ones_like(count)
         return np.concatenate(parts, axis=1)
 
 
-def fit(space: Space, seed: int, progress: Callable[[int, int], None]) -> Model:
+def fit(space: Space, contexts: Floats, seed: int, progress: Callable[[int, int], None]) -> Model:
     random, views = np.random.default_rng(seed), [View(space, side) for side in (ADJECTIVE, NOUN)]
     first, second = map(np.stack, zip(*_towers(space, views, random, progress), strict=True))
-    return Model(np.stack([view.whitening for view in views]), first, second, *_factors(space, random))
+    return Model(np.stack([view.whitening for view in views]), first, second, *_factors(space, random), contexts)
 
 
 def damped(space: Space) -> sparse.csr_array:

@@ -20,10 +20,10 @@ class Fitted(NamedTuple):
     yardstick: Floats  # the mean and the deviation of each kind of evidence over stray pairs
 
 
-def fit(space: Space, seed: int, progress: Callable[[int, int], None]) -> Fitted:
+def fit(space: Space, contexts: Floats, seed: int, progress: Callable[[int, int], None]) -> Fitted:
     """The yardstick lets one set of weights serve any corpus and any vectors."""
     embedded, random = space.embedded, np.random.default_rng(seed)
-    fitted = model.fit(embedded, seed, progress)
+    fitted = model.fit(embedded, contexts, seed, progress)
     stray = random.choice(embedded.pairs[ADJECTIVE], STRAY_PAIRS), random.choice(embedded.pairs[NOUN], STRAY_PAIRS)
     found, unseen = Evidence(embedded, fitted).of(stray), embedded.count(stray) == 0
     found = found[unseen] if unseen.sum() > 30 else found
@@ -34,6 +34,7 @@ class Plausibility:
     def __init__(self, space: Space, fitted: Fitted) -> None:
         self._space, self._yardstick = space, fitted.yardstick
         self._evidence = Evidence(space.embedded, fitted.model)
+        self._meanings = self._evidence.white[ADJECTIVE]
         self._rows = [side.embedded_rows for side in space.sides]
 
     def evidence(self, pairs: Pairs) -> Floats:
@@ -55,8 +56,8 @@ class Plausibility:
         return self._spread(adjectives @ nouns[self._rows[NOUN][noun]])
 
     def likeness(self, adjectives: Ints) -> Floats:
-        """Of these adjectives to every one."""
-        return self._spread(self._evidence.likeness(ADJECTIVE, self._rows[ADJECTIVE][adjectives]))
+        """Of these adjectives to every one, in meaning alone: synonyms may keep different company."""
+        return self._spread(self._meanings[self._rows[ADJECTIVE][adjectives]] @ self._meanings.T)
 
     def _spread(self, scores: Floats) -> Floats:
         return np.where(self._space.sides[ADJECTIVE].has_vector, scores[..., self._rows[ADJECTIVE]], -np.inf)

@@ -25,7 +25,7 @@ class Side:
 
     @cached_property
     def has_vector(self) -> Mask:
-        return self.vectors.any(axis=1)
+        return np.asarray(self.vectors.any(axis=1))
 
     @cached_property
     def embedded_rows(self) -> Ints:

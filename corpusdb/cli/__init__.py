@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from corpusdb.cli import associating, building, evaluating, querying, searching
+from corpusdb.cli import associating, building, evaluating, querying, searching, serving
 from corpusdb.errors import CorpusError
 from corpusdb.version import VERSION
 
@@ -16,6 +16,7 @@ app.add_typer(building.app)
 app.add_typer(querying.app)
 app.add_typer(searching.app)
 app.add_typer(associating.app)
+app.add_typer(serving.app)
 app.add_typer(evaluating.app, name="evaluate")
 
 

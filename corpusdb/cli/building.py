@@ -58,6 +58,10 @@ def ingest(
     replace_corrections: Annotated[
         bool, typer.Option("--replace-corrections", help="Drop the earlier corrections that this table lacks.")
     ] = False,
+    memory: Annotated[str, typer.Option(help="The most memory to take.")] = "4GB",
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read and tag on a Dask cluster: tcp://HOST:8786.")
+    ] = None,
 ) -> None:
     """Load texts: segment, tag and count them.
 
@@ -79,6 +83,8 @@ def ingest(
             retag=retag,
             corrections=corrections,
             replace_corrections=replace_corrections,
+            memory=memory,
+            scheduler=scheduler,
             progress=progress,
         )
     say(report)

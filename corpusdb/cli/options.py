@@ -14,7 +14,7 @@ import typer
 
 from corpusdb.corpus import Corpus
 from corpusdb.errors import CorpusError
-from corpusdb.export import formats
+from corpusdb.export import charts, formats
 from corpusdb.export.table import Table
 from corpusdb.store.database import is_database
 from corpusdb.store.views import measures
@@ -56,6 +56,7 @@ def _output(
     columns: Annotated[
         str | None, typer.Option(help="The columns to show, with commas between them, or 'all'.")
     ] = None,
+    plot: Annotated[Path | None, typer.Option(help="Also save the table's chart, as .png, .svg or .pdf.")] = None,
 ) -> None:
     """The options of every command that gives a table."""
 
@@ -68,13 +69,19 @@ def gives_table(command: Callable[..., Table]) -> Callable[..., None]:
     """Add the output options to a command, and render what it returns."""
 
     @wraps(command)
-    def run(format: str | None, output: Path | None, columns: str | None, **arguments: Any) -> None:
+    def run(format: str | None, output: Path | None, columns: str | None, plot: Path | None, **arguments: Any) -> None:
+        if plot:
+            charts.check_file(plot)
+            check_not_an_input(plot, arguments.values())
         if output:
             formats.for_file(output, format)
             check_not_an_input(output, arguments.values())
         else:
             formats.get(format or "table")
         table = command(**arguments)
+        if plot:
+            table.plot(plot)
+            say(f"Wrote the chart to {plot}.")
         if columns:
             table = table.select(table.columns if columns == "all" else [name.strip() for name in columns.split(",")])
         if output:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def quality(labels: Ints, gold: Ints) -> tuple[float, float]:
 
 
 def classes(slots: Mapping[str, Fillers], gold: Mapping[str, str], groups: int) -> Table:
-    rows, random = [], np.random.default_rng(0)
+    rows, random = list[tuple[Any, ...]](), np.random.default_rng(0)
     for pattern, found in slots.items():
         names = np.array([gold.get(lemma, "") for lemma in found.rows["lemma"].to_pylist()], str)
         if not (known := names != "").any():
@@ -51,7 +52,9 @@ def classes(slots: Mapping[str, Fillers], gold: Mapping[str, str], groups: int) 
             purity, b_cubed = np.mean([quality(labels[known], numbers) for labels in tries], axis=0)
             coverage = (tries[0] >= 0).sum() / found.asked
             rows.append((pattern, method, purity, b_cubed, coverage, tries[0].max() + 1, known.sum()))
-    means = [("mean", row[1], *np.mean([other[2:] for other in rows[i::3]], axis=0)) for i, row in enumerate(rows[:3])]
+    means: list[tuple[Any, ...]] = [
+        ("mean", row[1], *np.mean([other[2:] for other in rows[i::3]], axis=0)) for i, row in enumerate(rows[:3])
+    ]
     rows += [(*row[:5], *map(round, row[5:])) for row in means] * (len(slots) > 1)
     kinds = {"purity": float, "b_cubed_f": float, "coverage": float, "groups": int, "in_gold": int}
     return Table(columns.from_rows(rows, pattern=str, method=str, **kinds))

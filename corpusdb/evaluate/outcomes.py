@@ -11,6 +11,7 @@ from corpusdb import columns
 from corpusdb.columns import Floats, Ints
 from corpusdb.errors import CorpusError
 from corpusdb.evaluate.ranking import LABELS
+from corpusdb.export.charts import Bars
 from corpusdb.export.table import Report, Table
 from corpusdb.read.lists import read_records
 
@@ -51,7 +52,7 @@ class Outcomes:
                 "corrected": 100 * np.ma.divide(right.sum(axis=1), sound.sum()),
                 "sound": np.full(len(p), sound.sum()),
             }
-        return Table(columns.table(measure=list(self.choices), **found))
+        return Table(columns.table(measure=list(self.choices), **found), chart=Bars(["measure"], "accuracy"))
 
     def significance(self) -> Table:
         """The two-sided sign test, over the triples on which two measures differ."""

@@ -39,6 +39,7 @@ FORMATS = {
     "json": Format(data.write_json, ".json"),
     "md": Format(reading.write_markdown, ".md", heading="## %s\n\n"),
     "latex": Format(reading.write_latex, ".tex", heading="%% %s\n"),
+    "html": Format(reading.write_html, ".html", "utf-8-sig", heading="<h4>%s</h4>\n"),
     "xlsx": Format(binary.write_xlsx, ".xlsx", None),
     "parquet": Format(binary.write_parquet, ".parquet", None),
 }

@@ -44,6 +44,22 @@ def write_latex(table: pa.Table, stream: TextIO) -> None:
     stream.write("\n".join(lines) + "\n")
 
 
+def write_html(table: pa.Table, stream: TextIO) -> None:
+    """A concordance is centred on its hit. The classes keep a notebook from reading $ as mathematics."""
+    styles = [
+        "text-align:center;font-weight:bold" if name == "match" else f"text-align:{'right' if right else 'left'}"
+        for name, right in zip(table.column_names, _to_right(table), strict=True)
+    ]
+    stream.write('<table class="tex2jax_ignore mathjax_ignore">\n')
+    for number, row in enumerate(_cells(table)):
+        tag = "td" if number else "th"
+        cells = (
+            f'<{tag} style="{style}">{cell.translate(_HTML)}</{tag}>' for cell, style in zip(row, styles, strict=True)
+        )
+        stream.write(f"<tr>{''.join(cells)}</tr>\n")
+    stream.write("</table>\n")
+
+
 def _to_right(table: pa.Table) -> list[bool]:
     """Numbers, and the left context of a concordance."""
     return [is_numeric(field.type) or field.name == "left" for field in table.schema]

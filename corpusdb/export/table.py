@@ -1,23 +1,23 @@
 """The one type of result."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import StringIO
 from itertools import chain, takewhile
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from corpusdb import columns
+from corpusdb.arguments import PathLike, as_path
 from corpusdb.errors import CorpusError, unknown
-from corpusdb.export import formats
+from corpusdb.export import charts, formats
 from corpusdb.spelling import normalise
 
 if TYPE_CHECKING:
     import pandas
     import polars
+    from matplotlib.figure import Figure
 
 SHOWN_ROWS = 30
 _NO_LINES = "This table's rows do not count hits, so they have no lines."
@@ -30,11 +30,15 @@ class Lines(NamedTuple):
     where: str | None
 
 
+Finder = Callable[[dict[str, Any]], Lines]
+
+
 class Table:
     """Rows in memory, free of their database. Iterating gives a dict for each row, and `table["f"]` a column.
 
-    `brief` names the columns that the formats for reading (table, md, latex) show; the others hold them all.
-    `total` is the number of hits behind a concordance or a frequency list.
+    `brief` names the columns that the formats for reading (table, md, latex, html) show; the others hold them all.
+    `total` is the number of hits behind a concordance or a frequency list. `lines` finds the hits behind a row's `f`,
+    or, as a mapping, behind each of several counts.
     """
 
     def __init__(
@@ -42,10 +46,16 @@ class Table:
         data: pa.Table,
         brief: Sequence[str] | None = None,
         *,
-        lines: Callable[[dict[str, Any]], Lines] | None = None,
+        lines: Finder | Mapping[str, Finder] | None = None,
         total: int | None = None,
+        chart: charts.Chart | None = None,
     ) -> None:
-        self._data, self._brief, self._lines, self.total = data, brief, lines, total
+        self._data, self._brief, self.total, self._chart = data, brief, total, chart
+        self._lines = {"f": lines} if callable(lines) else lines or {}
+
+    @property
+    def brief(self) -> list[str]:
+        return list(self._brief or self.columns)
 
     @property
     def columns(self) -> list[str]:
@@ -61,7 +71,7 @@ class Table:
     def __getitem__(self, key: int | str | slice) -> Any:
         if isinstance(key, slice):
             rows = columns.numbers(np.arange(len(self))[key])
-            return Table(self._data.take(rows), self._brief, lines=self._lines, total=self.total)
+            return self._with(self._data.take(rows))
         if isinstance(key, str):
             return self.select([key])._data.column(0).to_pylist()
         return self._data.slice(range(len(self))[key], 1).to_pylist()[0]
@@ -70,11 +80,18 @@ class Table:
         more = f"... {len(self):,} rows in all" if len(self) > SHOWN_ROWS else ""
         return (self.head(SHOWN_ROWS).to_text() + more).rstrip()
 
+    def _repr_html_(self) -> str:
+        more = f"<p>{len(self):,} rows in all</p>" if len(self) > 2 * SHOWN_ROWS else ""
+        return self.head(2 * SHOWN_ROWS).to_text("html") + more
+
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._data.__arrow_c_stream__(requested_schema)
 
     def head(self, rows: int) -> "Table":
-        return Table(self._data.slice(0, rows), self._brief, lines=self._lines, total=self.total)
+        return self._with(self._data.slice(0, rows))
+
+    def _with(self, data: pa.Table) -> "Table":
+        return Table(data, self._brief, lines=self._lines, total=self.total, chart=self._chart)
 
     def select(self, names: str | Sequence[str]) -> "Table":
         """Just these columns, in every format."""
@@ -84,9 +101,9 @@ class Table:
                 raise unknown("column", name, self.columns)
         return Table(self._data.select(list(names)))
 
-    def lines(self, row: int | str) -> Lines:
-        """What finds the lines behind a row, given by its index or by a word in it."""
-        if not self._lines:
+    def lines(self, row: int | str, count: str = "f") -> Lines:
+        """What finds the lines behind a count in a row, which is given by its index or by a word in it."""
+        if count not in self._lines:
             raise CorpusError(_NO_LINES)
         if isinstance(row, str):
             whole = (cells for cells in self if {row, normalise(row)} & set(map(str, _names(cells))))
@@ -96,7 +113,18 @@ class Table:
             found = self[row] if -len(self) <= row < len(self) else None
         if found is None:
             raise CorpusError(f"The table's {len(self):,} rows hold no such row. Give a row's number, or a word in it.")
-        return self._lines(found)
+        return self._lines[count](found)
+
+    def all_lines(self) -> list[dict[str, Lines]]:
+        """For each row, what finds the lines behind each of its counts."""
+        return [{count: find(row) for count, find in self._lines.items()} for row in self] if self._lines else []
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """The table's chart as a Matplotlib figure, also saved if a .png, .svg or .pdf file is named."""
+        figure = charts.figure_of(self._chart or charts.default_for(self._data.select(self.brief)), self._data)
+        if path is not None:
+            charts.save(figure, as_path(path))
+        return figure
 
     def to_arrow(self) -> pa.Table:
         return self._data
@@ -116,9 +144,9 @@ class Table:
     def print(self, stream: Any, format: str = "table") -> None:
         formats.print_to(stream, self._for(format), format)
 
-    def write(self, path: str | Path, format: str | None = None) -> None:
+    def write(self, path: PathLike, format: str | None = None) -> None:
         """Save as the extension says, unless a format is given. The file appears whole or not at all."""
-        path = Path(os.path.expanduser(path))
+        path = as_path(path)
         format = formats.for_file(path, format)
         formats.save(path, self._for(format), format)
 
@@ -161,13 +189,21 @@ class Report(Table):
     def __repr__(self) -> str:
         return "\n\n".join(f"{name}\n{table!r}" for name, table in self._for_reading().items())
 
+    def _repr_html_(self) -> str:
+        return "".join(f"<h4>{name}</h4>{table._repr_html_()}" for name, table in self._for_reading().items())
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """That of the first section which has a chart of its own."""
+        tables = self.sections.values()
+        return next((table for table in tables if table._chart), next(iter(tables))).plot(path)
+
     def section(self, name: str) -> Table:
         if name not in self.sections:
             raise unknown("section", name, self.sections)
         return self.sections[name]
 
     def _lines_of(self, row: dict[str, Any]) -> Lines:
-        find = self.sections[row["section"]]._lines
+        find = self.sections[row["section"]]._lines.get("f")
         if not find:
             raise CorpusError(_NO_LINES)
         return find(row)

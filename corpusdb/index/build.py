@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,12 @@ import pyarrow as pa
 from corpusdb.columns import Ints, to_numpy
 from corpusdb.index import postings
 from corpusdb.index.layout import BAND_SIZE, SENTENCES_A_CUT, Array, Index
-from corpusdb.store.database import Connection
+from corpusdb.spill import Runs, Spill
+from corpusdb.store.database import Connection, folder_of
 from corpusdb.tags import Tag
 
 BANDS = 200  # by frequency; the limits on size and part of speech, and the commonest lemmas, add more
-SLAB = 2_000_000
+SLAB = 1_000_000
 
 _POOL = """
 CREATE OR REPLACE TEMP TABLE index_pool AS
@@ -60,32 +62,32 @@ def build(connection: Connection) -> Index:
     document_starts = np.cumsum(_after(1, tokens + sentences))
     shifts = _after(-1, postings.block_shifts(lemma_f, int(document_starts[-1]))).astype(np.int8)
     band_starts = _bands(lemma_starts, lemma_f, lemma_pos, shifts[1:] < 0)
-    stream = _Stream(int(document_starts[-1]), _rows(entry_ids[order]) + 1, band_starts, lemma_of, shifts)
+    folder = folder_of(connection)
+    stream = _Stream(folder, _rows(entry_ids[order]) + 1, band_starts, lemma_of, shifts, document_starts[:-1])
     with ThreadPoolExecutor(1) as filler:
         filling = filler.submit(lambda: None)
         for slab in _slabs(connection, int((positions + tokens).max(initial=0))):
             filling.result()
             filling = filler.submit(stream.add, *slab)
         filling.result()
-    boundaries = np.flatnonzero(stream.band == 0)
-    posting_starts, steps = postings.encode(stream.posted, len(shifts))
-    first_sentences = np.searchsorted(boundaries, document_starts[:-1]) - 1
+    stream.close()
+    posting_starts = postings.encode(stream.posted, len(shifts), steps := Spill(np.uint8, folder))
     offsets = np.frombuffer(pool.buffers()[1], np.int32, len(pool) + 1)
     return Index(
-        band=stream.band,
-        place=stream.place,
-        cuts=np.unique(np.append(boundaries[::SENTENCES_A_CUT], boundaries[-1])),
+        band=stream.band.mapped(),
+        place=stream.place.mapped(),
+        cuts=np.concatenate(stream.cuts),
         band_starts=band_starts,
         text=_after(0, np.where(text > 0, text, analysis_form[analyses])).astype(np.int32),
         form=_after(0, analysis_form[analyses]).astype(np.int32),
         tag=_after(0, _rows(tag_ids)[analysis_tag[analyses]] + 1).astype(np.min_scalar_type(len(tag_ids))),
-        f=stream.f.astype(np.min_scalar_type(len(stream.band))),
+        f=stream.f.astype(np.min_scalar_type(stream.band.size)),
         begins_analysis=np.packbits(_after(True, np.diff(analyses, prepend=-1) != 0)),
         lemma_name=_after(0, lemma_name).astype(np.int32),
         lemma_starts=lemma_starts,
         block_shifts=shifts,
         posting_starts=posting_starts,
-        postings=steps,
+        postings=steps.mapped(),
         pool=np.frombuffer(pool.buffers()[2] or b"", np.uint8, offsets[-1]),
         pool_offsets=offsets,
         tag_ids=_after(-1, tag_ids),
@@ -94,34 +96,53 @@ def build(connection: Connection) -> Index:
         document_tokens=tokens,
         document_words=words,
         document_positions=positions,
-        document_sentences=np.concatenate(stream.sentence_ids)[first_sentences],
+        document_sentences=stream.first_sentences,
     )
 
 
 class _Stream:
-    def __init__(self, size: int, type_of_entry: Ints, band_starts: Ints, lemma_of: Ints, shifts: Array) -> None:
+    """It goes to disk a slab at a time."""
+
+    def __init__(
+        self, folder: Path, type_of_entry: Ints, band_starts: Ints, lemma_of: Ints, shifts: Array, firsts: Ints
+    ) -> None:
         sizes = np.diff(band_starts)
         self._band_of = np.repeat(np.arange(len(sizes)), sizes).astype(np.min_scalar_type(len(sizes)))
         self._place_of = (2 * (np.arange(band_starts[-1]) - np.repeat(band_starts[:-1], sizes))).astype(np.uint16)
-        self._type_of_entry, self._shifts = type_of_entry, shifts
+        self._type_of_entry, self._shifts = type_of_entry.astype(np.int32), shifts
         self._posted_lemma = np.where(shifts[lemma_of] >= 0, lemma_of, 0).astype(np.int32)
-        self.band, self.place = np.zeros(size, self._band_of.dtype), np.zeros(size, np.uint16)
+        self.band, self.place, self.posted = Spill(self._band_of.dtype, folder), Spill(np.uint16, folder), Runs(folder)
         self.f = np.zeros(len(self._band_of), np.int64)
-        self.posted, self.sentence_ids = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
-        self._last, self._sentence = -1, -1
+        self.cuts: list[Ints] = []
+        self._firsts, self.first_sentences = firsts, np.zeros(len(firsts), np.int32)  # of each document
+        self._sentence, self._boundaries = -1, 0
 
     def add(self, entries: Array, sentences: Array, spaced: Array) -> None:
-        first = np.diff(sentences, prepend=self._sentence) != 0
-        types, positions = self._type_of_entry.take(entries), np.cumsum(first + 1) + self._last
-        self.band[positions] = self._band_of.take(types)
-        self.place[positions] = self._place_of.take(types) | spaced | first
-        self.f += np.bincount(types, minlength=len(self.f))
+        first, start = np.diff(sentences, prepend=self._sentence) != 0, self.band.size
+        types, places = self._type_of_entry.take(entries), np.cumsum(first + 1) - 1
+        for plane, values in (
+            (self.band, self._band_of.take(types)),
+            (self.place, self._place_of.take(types) | spaced | first),
+        ):
+            spread = np.zeros(places[-1] + 1, plane.kind)
+            spread[places] = values
+            plane.append(spread)
+        np.add.at(self.f, types, 1)
         lemmas = self._posted_lemma.take(types)
         rare = np.flatnonzero(lemmas)
         lemmas = lemmas.take(rare).astype(np.int64)
-        self.posted.append(lemmas << postings.BLOCK_BITS | positions.take(rare) >> self._shifts.take(lemmas))
-        self.sentence_ids.append(sentences[first])
-        self._last, self._sentence = positions[-1], sentences[-1]
+        self.posted.add(np.sort(lemmas << postings.BLOCK_BITS | start + places.take(rare) >> self._shifts.take(lemmas)))
+        opening = start + places[first]
+        self.cuts.append(opening[-self._boundaries % SENTENCES_A_CUT :: SENTENCES_A_CUT] - 1)
+        documents = slice(*np.searchsorted(self._firsts, (start, self.band.size)))
+        self.first_sentences[documents] = sentences[first][np.searchsorted(opening, self._firsts[documents])]
+        self._sentence, self._boundaries = sentences[-1], self._boundaries + len(opening)
+
+    def close(self) -> None:
+        """With the last boundary."""
+        self.cuts.append(np.array([self.band.size]))
+        for plane in (self.band, self.place):
+            plane.append(np.zeros(1))
 
 
 def _slabs(connection: Connection, end: int) -> Iterator[list[Array]]:

@@ -1,27 +1,30 @@
 """The index's file. It may be deleted at any time, and is used only while the database is the one it was made from."""
 
+import json
+import mmap
 import os
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
-from corpusdb import columns
-from corpusdb.index.layout import LAYOUT, Index
+from corpusdb.index.layout import LAYOUT, Array, Index
+from corpusdb.store import sharing
 from corpusdb.store.database import Connection
 from corpusdb.store.transaction import new_draft
 
+HEADER, WRITTEN_AT_ONCE = 4096, 1 << 24
 _NAMES = [field.name for field in fields(Index)]
 
 
 def load(path: Path, connection: Connection) -> Index | None:
-    with suppress(OSError, pa.ArrowException):
-        reader = pa.ipc.open_file(pa.memory_map(str(_file_of(path))))
-        if reader.schema.metadata == _stamp(path, connection):
-            batch = reader.get_batch(0)
-            return Index(*(columns.to_numpy(batch[name].values) for name in _NAMES))
+    """The file is a line of JSON that says where each array is, and then the arrays."""
+    with suppress(OSError, ValueError, TypeError), _file_of(path).open("rb") as file:
+        stamp, places = json.loads(file.readline(HEADER))
+        if stamp == _stamp(path, connection):
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            return Index(*(np.frombuffer(data, *place) for place in places))
     return None
 
 
@@ -32,7 +35,7 @@ def load_or_build(path: Path, connection: Connection) -> Index:
 
     index = build(connection)
     keep(path, connection, index)
-    return index
+    return load(path, connection) or index
 
 
 def keep(path: Path, connection: Connection, index: Index) -> None:
@@ -53,23 +56,31 @@ def _file_of(path: Path) -> Path:
     return path.with_name(path.name + ".index")
 
 
-def _stamp(path: Path, connection: Connection) -> dict[bytes, bytes]:
-    files = [file.stat() for file in (path, path.with_name(path.name + ".wal")) if file.exists()]
-    return {b"stamp": repr((LAYOUT, [(file.st_size, file.st_mtime_ns) for file in files], state(connection))).encode()}
+def _stamp(path: Path, connection: Connection) -> str:
+    return repr((LAYOUT, sharing.stamp(path), state(connection)))
 
 
-def _save(index: Index, file: Path, stamp: dict[bytes, bytes]) -> None:
-    """An Arrow file of one row, with a list for each array."""
-    arrays = (columns.numbers(getattr(index, name)) for name in _NAMES)
-    lists = [pa.LargeListArray.from_arrays(columns.numbers(np.array([0, len(array)])), array) for array in arrays]
-    batch = pa.RecordBatch.from_arrays(lists, _NAMES, metadata=stamp)
-    draft = new_draft(file)
+def _save(index: Index, file: Path, stamp: str) -> None:
+    draft, places = new_draft(file), []
     try:
         with draft.open("wb") as sink:
-            with pa.ipc.new_file(sink, batch.schema) as writer:
-                writer.write_batch(batch)
+            sink.seek(HEADER)
+            for array in (getattr(index, name) for name in _NAMES):
+                sink.write(bytes(-sink.tell() % 64))
+                places.append((array.dtype.str, len(array), sink.tell()))
+                for start in range(0, len(array), WRITTEN_AT_ONCE):
+                    sink.write(np.ascontiguousarray(array[start : start + WRITTEN_AT_ONCE]).data)
+                    _let_go(array)
+            sink.seek(0)
+            sink.write(json.dumps([stamp, places]).encode() + b"\n")
             sink.flush()
             os.fsync(sink.fileno())
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _let_go(array: Array) -> None:
+    """The pages of a mapped file count as this process's memory from the moment they are read."""
+    if isinstance(mapping := getattr(array.base, "obj", None), mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        mapping.madvise(mmap.MADV_DONTNEED)

@@ -8,11 +8,13 @@ import numpy as np
 
 from corpusdb.columns import Ints
 from corpusdb.index.layout import Array, Index
+from corpusdb.spill import Runs, Spill
 
 POSTED_SHARE = 0.5  # of the tokens, the rarest first: as many as keep a database with its index under 10 bytes a token
 USUAL_STEP, LONGEST_STEP = 12, 255
 FEWEST_BLOCKS = 1024  # costs the rarest lemmas a few bytes, and saves them a long scan
 BLOCK_BITS = 36
+ENCODED_AT_ONCE = 1_000_000
 
 
 def block_shifts(lemma_f: Array, positions: int) -> Array:
@@ -23,21 +25,19 @@ def block_shifts(lemma_f: Array, positions: int) -> Array:
     return np.where(lemma_f < ascending[fitting : fitting + 1].sum(), shifts, -1).astype(np.int8)
 
 
-def encode(parts: list[Ints], lemmas: int) -> tuple[Array, Array]:
-    """From keys `lemma << BLOCK_BITS | block`, which are used up, to the start of each lemma's steps, and the steps."""
-    keys = np.concatenate(parts)
-    parts.clear()
-    keys.sort()
-    cuts = np.searchsorted(keys, keys[::1_000_000] >> BLOCK_BITS << BLOCK_BITS)  # between lemmas
-    sizes, steps = np.zeros(lemmas + 1, np.int64), []
-    for part in np.split(keys, cuts):
+def encode(keys: Runs, lemmas: int, steps: Spill) -> Array:
+    """From keys `lemma << BLOCK_BITS | block` to the steps, and the start of each lemma's among them."""
+    sizes = np.zeros(lemmas + 1, np.int64)
+    for part, _ in keys.ranges(ENCODED_AT_ONCE, BLOCK_BITS):
+        part.sort()
         lemma, block = np.divmod(part[np.diff(part, prepend=-1) != 0], 1 << BLOCK_BITS)
         step = np.where(np.diff(lemma, prepend=-1) != 0, block, np.diff(block, prepend=0))
         lengths = step // LONGEST_STEP + 1
-        steps.append(np.full(lengths.sum(), LONGEST_STEP, np.uint8))
-        steps[-1][np.cumsum(lengths) - 1] = step % LONGEST_STEP
-        sizes += np.bincount(lemma + 1, lengths, lemmas + 1).astype(np.int64)
-    return np.cumsum(sizes).astype(np.min_scalar_type(sizes.sum())), np.concatenate(steps)
+        found = np.full(lengths.sum(), LONGEST_STEP, np.uint8)
+        found[np.cumsum(lengths) - 1] = step % LONGEST_STEP
+        steps.append(found)
+        sizes[lemma[0] + 1 : lemma[-1] + 2] = np.bincount(lemma - lemma[0], lengths)
+    return np.cumsum(sizes).astype(np.min_scalar_type(sizes.sum()))
 
 
 def blocks_of(index: Index, lemma: int) -> Ints:

@@ -2,10 +2,9 @@
 
 import re
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,6 @@ from corpusdb.store.writer import Batch
 from corpusdb.tagger.model import Tagger
 from corpusdb.tags import Correction, Reading, Readings
 
-Key = TypeVar("Key", bound=Hashable)
 _HAS_LINE_BREAK = re.compile(rf"[{LINE_BREAKS}\f]")  # a page break too
 
 
@@ -33,9 +31,14 @@ class Annotator:
     """Safe to share between threads."""
 
     def __init__(self, corrections: Sequence[Correction] = ()) -> None:
-        self._corrections, self._given = corrections, NumberedReadings(to_reading)
+        self._corrections, self._given = corrections, _GivenReadings()
         self._lock = threading.Lock()
         self._tagger: Tagger | None = None  # annotated input needs none
+
+    @property
+    def size(self) -> int:
+        """The spellings that it holds."""
+        return len(self._given) + (self._tagger.lexicon.size if self._tagger else 0)
 
     def tagger(self) -> Tagger:
         with self._lock:
@@ -88,15 +91,18 @@ def _distance(theirs: Reading, ours: Reading) -> float:
     return sum(differences) + 1.5 * (theirs.lemma != ours.lemma)
 
 
-class NumberedReadings(Generic[Key]):
-    """Numbers the readings that come from elsewhere than this process's lexicon."""
+class _GivenReadings:
+    """Numbers the analyses that annotated files bring."""
 
-    def __init__(self, meaning: Callable[[Key], Reading]) -> None:
-        self._meaning, self._lock = meaning, threading.Lock()
-        self._numbers: dict[Key, int] = {}
-        self._analyses: list[Key] = []
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._numbers: dict[Analysis, int] = {}
+        self._analyses: list[Analysis] = []
 
-    def number(self, tokens: Sequence[Key]) -> NDArray[np.int64]:
+    def __len__(self) -> int:
+        return len(self._analyses)
+
+    def number(self, tokens: Sequence[Analysis]) -> NDArray[np.int64]:
         indexes, distinct = numbered(tokens)
         with self._lock:
             for analysis in distinct:
@@ -105,4 +111,4 @@ class NumberedReadings(Generic[Key]):
             return np.array([self._numbers[analysis] for analysis in distinct], np.int64)[indexes]
 
     def describe(self, readings: NDArray[np.integer]) -> Readings:
-        return Readings(*zip(*(self._meaning(self._analyses[number]) for number in readings.tolist()), strict=True))
+        return Readings(*zip(*(to_reading(self._analyses[number]) for number in readings.tolist()), strict=True))

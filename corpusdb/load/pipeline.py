@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,11 +24,10 @@ from corpusdb.read.tables import read_sheets
 from corpusdb.search.scope import CORES
 from corpusdb.store import metadata
 from corpusdb.store.database import Connection, connect
+from corpusdb.store.memory import Memory
 from corpusdb.store.transaction import changing
 from corpusdb.store.writer import Writer
 from corpusdb.tagger.model import versions
-
-MEMORY = "1GB"  # DuckDB's share; past it, sorts and counts go to disk
 
 Progress = Callable[[str, int, int], None]  # a stage, and the bytes done out of how many
 
@@ -44,6 +43,8 @@ class Request:
     ngrams: int | None
     keep_copies: bool
     skip_errors: bool
+    memory: Memory
+    scheduler: str | None
 
     def __post_init__(self) -> None:
         if self.ngrams not in (None, 2, 3, 4):
@@ -65,6 +66,7 @@ def run(database: Path, request: Request, progress: Progress) -> IngestReport:
         time.perf_counter(),
         check_count("workers", CORES if request.workers is None else request.workers, 1),
     )
+    cores = min(cores, request.memory.workers)
     if not request.paths:
         connect(database).close()
     found, left_out = find_sources(request.paths)
@@ -76,7 +78,7 @@ def run(database: Path, request: Request, progress: Progress) -> IngestReport:
     found = [file for file in found if file.path not in tables and file.path not in (own, f"{own}.index")]
     left_out = [file for file in left_out if Path(file.name).name not in {table.name for table in request.metadata}]
     with thread_pool(cores) as pool, changing(database) as connection:
-        connection.execute(f"SET threads = {cores}; SET memory_limit = '{MEMORY}'")
+        connection.execute(f"SET threads = {cores}; {request.memory.for_duckdb(reading=True)}")
         writer = Writer(connection)
         selection = Selection(connection, found, request.options, request.keep_copies, request.skip_errors)
         affected = corrections.apply(connection, given, request.replace_corrections) if given is not None else []
@@ -94,7 +96,8 @@ def run(database: Path, request: Request, progress: Progress) -> IngestReport:
             raise CorpusError(f"No text to load in {', '.join(map(str, request.paths))}.{why}")
         progress("Counting", total, total)
         writer.remove(outdated + retagged)
-        writer.finish(pool, request.ngrams)
+        connection.execute(request.memory.for_duckdb(reading=False))
+        writer.finish(pool, request.ngrams, request.memory.pairs)
         writer.relocate(selection.moved)
         if writer.added:
             writer.record(versions())
@@ -106,6 +109,7 @@ def run(database: Path, request: Request, progress: Progress) -> IngestReport:
     if 2 * sum(extent.tokens for extent in writer.added.values()) > (all_tokens or 0):
         progress("Indexing", total, total)
         with closing(connect(database)) as connection:
+            connection.execute(request.memory.for_duckdb(reading=False))
             load_or_build(database, connection)
     return IngestReport(
         documents=len(loaded),
@@ -124,8 +128,13 @@ def run(database: Path, request: Request, progress: Progress) -> IngestReport:
     )
 
 
-def _workers(connection: Connection, request: Request, pool: Executor, cores: int) -> nullcontext[Workers]:
-    return nullcontext(Threads(pool, cores, request.options, corrections.stored(connection)))
+def _workers(connection: Connection, request: Request, pool: Executor, cores: int) -> AbstractContextManager[Workers]:
+    setting = request.options, corrections.stored(connection), request.memory
+    if request.scheduler:
+        from corpusdb.load.cluster import on_cluster
+
+        return on_cluster(request.scheduler, *setting)
+    return nullcontext(Threads(pool, cores, *setting))
 
 
 def _load(

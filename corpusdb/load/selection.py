@@ -106,7 +106,7 @@ class Selection:
         inside = self._paths[slice(*(bisect_left(self._paths, file.path + end) for end in "/0"))]
         if not (gone := {*inside, file.path} & self._stored.keys() if inside or file.path in self._stored else set()):
             return True
-        news, changed = False, []
+        news, changed = False, list[str]()
         with self._noting_errors(file):
             for source in unpacked(replace(file)):
                 if isinstance(source, Source):
@@ -114,7 +114,8 @@ class Selection:
                     if (loaded := self._stored.get(source.path)) and self._is_unchanged(source, loaded):
                         self._unchanged.add(source.path)
                     else:
-                        news, changed = True, changed + [source.path] * bool(loaded)
+                        news = True
+                        changed += [source.path] * bool(loaded)
             self._outdated |= {path: self._stored[path].document_ids for path in (*changed, *gone)}
             return news
         return False

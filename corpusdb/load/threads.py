@@ -10,6 +10,7 @@ from typing import Protocol
 from corpusdb.load.annotate import Annotator
 from corpusdb.load.jobs import Item, Result, work
 from corpusdb.read.file import Options
+from corpusdb.store.memory import Memory
 from corpusdb.tags import Correction
 
 
@@ -22,10 +23,15 @@ class Workers(Protocol):
 
 
 class Threads:
-    def __init__(self, pool: Executor, count: int, options: Options, corrections: Sequence[Correction]) -> None:
-        self._pool, self.count, self._options, self._annotator = pool, count, options, Annotator(corrections)
+    def __init__(
+        self, pool: Executor, count: int, options: Options, corrections: Sequence[Correction], memory: Memory
+    ) -> None:
+        self._pool, self.count, self._options, self._corrections = pool, count, options, corrections
+        self._annotator, self._most = Annotator(corrections), memory.spellings
 
     def start(self, job: list[Item]) -> Callable[[], Result]:
+        if self._annotator.size > self._most:
+            self._annotator = Annotator(self._corrections)
         return self._pool.submit(work, job, self._options, self._annotator).result
 
 

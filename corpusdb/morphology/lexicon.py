@@ -46,6 +46,10 @@ class Lexicon:
         self._origins = Rows(2, np.int32)  # the spelling and lemma rule of each reading
         self._cuts, self._endings = Rows(2), list[str]()  # of each lemma rule
 
+    @property
+    def size(self) -> int:
+        return len(self._texts)
+
     def look_up(self, texts: Sequence[str]) -> tuple[NDArray[np.int32], Arrays]:
         """The number of each of these distinct spellings, and arrays that hold them all."""
         numbers = np.fromiter(map(self._numbers.get, texts, repeat(-1)), np.int32, len(texts))

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from corpusdb.errors import CorpusError
+from corpusdb.export.charts import MOST_POINTS, Scatter
 from corpusdb.export.table import Lines, Table
 from corpusdb.patterns.sql import to_sql
 from corpusdb.patterns.tree import Condition, Pattern, Token, comparisons
 from corpusdb.query.database import Database
 from corpusdb.query.ranking import Ranking, ranked
-from corpusdb.query.units import requiring, telling_columns, unit_columns
+from corpusdb.query.units import requiring, telling_columns, unit_columns, word_lines
 
 VIEWS = {"form": "bigram_scores", "lemma": "lemma_bigram_scores"}
 FIRST = ("first_lemma", "first_pos")
@@ -42,12 +43,19 @@ class Request(NamedTuple):
         return named and self.where is None and not self.pattern.within and not self.pattern.filters
 
     def table(self, rows: pa.Table) -> Table:
+        names = unit_columns(self.ranking.unit)
+
         def lines(row: dict[str, Any]) -> Lines:
             first = requiring(1, row, ("lemma", "pos"), "first_")
-            return Lines(self.pattern.text + first + requiring(2, row, unit_columns(self.ranking.unit)), self.where)
+            return Lines(self.pattern.text + first + requiring(2, row, names), self.where)
 
         shown = ("rank", "first_lemma", *telling_columns(self.ranking.unit, rows), "f", "f_word", self.ranking.by)
-        return Table(rows, list(dict.fromkeys(shown)), lines=lines)
+        chart = Scatter(
+            ["first_lemma"] * (len(set(rows["first_lemma"][:MOST_POINTS].to_pylist())) > 1) + [names[0]],
+            self.ranking.by,
+        )
+        counts = {"f": lines, "f_word": word_lines(names, self.pattern, self.where)}
+        return Table(rows, list(dict.fromkeys(shown)), lines=counts, chart=chart)
 
 
 def from_views(database: Database, request: Request) -> Table:

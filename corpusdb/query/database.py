@@ -27,6 +27,9 @@ class Database:
         self.connection = connection
         self._prepared: dict[str, int] = {}
 
+    def reconnect(self, connection: Connection) -> None:
+        self.connection, self._prepared = connection, {}
+
     def table(self, sql: str, parameters: Parameters = None, **inputs: pa.Table) -> pa.Table:
         """The result of the last statement. `inputs` are tables that it may read by name."""
         with _explained():

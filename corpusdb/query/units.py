@@ -1,10 +1,13 @@
 """What counts as one word in a ranked table, and the pattern that finds a row's lines."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from corpusdb.errors import unknown
+from corpusdb.export.table import Finder, Lines
+from corpusdb.patterns.sql import to_sql
+from corpusdb.patterns.tree import Pattern
 from corpusdb.tags import CATEGORIES
 
 # The columns that name each unit.
@@ -37,6 +40,17 @@ def any_of(column: str, values: Iterable[str]) -> str:
 def requiring(place: object, row: Mapping[str, Any], names: Iterable[str], prefix: str = "") -> str:
     """Filters that hold the token at a place to a row's values."""
     return "".join(f" & {place}.{exactly(name, row[prefix + name])}" for name in names)
+
+
+def word_lines(names: Sequence[str], pattern: Pattern, where: str | None) -> Finder:
+    """The lines of a row's word by itself, in the subcorpus where a pattern was counted."""
+    return lambda row: Lines(token_like(row, names), subcorpus(where, pattern))
+
+
+def subcorpus(where: str | None, pattern: Pattern | None) -> str | None:
+    """An SQL condition and the pattern's `within`, as one."""
+    conditions = [one for one in (where, pattern and pattern.within and to_sql(pattern.within)) if isinstance(one, str)]
+    return " AND ".join(f"({one}\n)" for one in conditions) if len(conditions) > 1 else next(iter(conditions), None)
 
 
 def token_like(row: Mapping[str, Any], names: Iterable[str]) -> str:

@@ -38,8 +38,8 @@ def read_two_words(path: Path, headers: Headers) -> list[tuple[int, list[str]]]:
         for sheet in sheets:
             records = _under_header(sheet, wanted)
             if records and (len(wanted) == 2 or all(re.fullmatch(r"[^;,|]*", cells["pair"]) for _, cells in records)):
-                rows = ([*filter(None, cells.values())] for _, cells in records)
-                words = (cells if len(cells) == 2 else " ".join(cells).split() for cells in rows)
+                filled = ([*filter(None, cells.values())] for _, cells in records)
+                words = (cells if len(cells) == 2 else " ".join(cells).split() for cells in filled)
                 return [(line, row) for (line, _), row in zip(records, words, strict=True) if row]
     rows = max(([(line, _words(cells)) for line, cells in sheet] for sheet in sheets), key=_two_words, default=[])
     if not _two_words(rows):

@@ -81,7 +81,7 @@ def _mended(text: str) -> str:
             opened.append(name)
             counts[name] += 1
             return tag[0]
-        ends = []
+        ends: list[str] = []
         while counts[name] and name not in ends[-1:]:
             ends.append(opened.pop())
             counts[ends[-1]] -= 1
@@ -107,7 +107,8 @@ def running_text(root: Element, layout: Layout) -> str:
     """With a blank line between paragraphs."""
     paragraphs, skipped = set(layout.paragraphs.split()), set(layout.skipped.split())
     parts: list[str] = []
-    walk, verbatim, ends = etree.iterwalk(root, events=("start", "end")), 0, []
+    ends: list[tuple[str, str | None]] = []  # of the open elements: what each leaves behind, and its kind
+    walk, verbatim = etree.iterwalk(root, events=("start", "end")), 0
 
     def add(text: str | None) -> None:
         if text:

@@ -56,7 +56,7 @@ def _metadata(text: Element) -> dict[str, str]:
 
 
 def _sentence(element: Element) -> Sentence:
-    source, place, sentence = element.findtext("source") or "", 0, Sentence([], [], rivals := {})  # type: ignore[var-annotated]
+    source, place, sentence = element.findtext("source") or "", 0, Sentence([], [], rivals := {})
     for token in _TOKEN.findall(etree.tostring(element, encoding="unicode")):
         if not (analyses := _analyses(*token))[0][0]:
             continue

@@ -57,7 +57,7 @@ class Source:
     @cached_property
     def digest(self) -> str:
         with self.open() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 class LeftOut(NamedTuple):
@@ -109,7 +109,7 @@ def why_not(name: str) -> str | None:
 
 def still_exists(path: str) -> bool:
     """Whether a source, or the archive that it was in, is where it was."""
-    return path.startswith(STDIN) or any(map(os.path.isfile, (path, *Path(path).parents)))
+    return path.startswith(STDIN) or any(place.is_file() for place in (Path(path), *Path(path).parents))
 
 
 def _walk(folder: Path, prefix: str, above: set[Path]) -> Iterator[tuple[Path, str]]:

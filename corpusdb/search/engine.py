@@ -14,9 +14,9 @@ from corpusdb.columns import Ints
 from corpusdb.errors import CorpusError, unknown
 from corpusdb.index.cache import load_or_build
 from corpusdb.index.layout import Array
-from corpusdb.patterns.sql import to_sql
 from corpusdb.patterns.tree import Near, Pattern
 from corpusdb.query.database import Database
+from corpusdb.query.units import subcorpus
 from corpusdb.search.masks import Attributes
 from corpusdb.search.matcher import Matcher
 from corpusdb.search.scope import Scope
@@ -88,14 +88,12 @@ class Engine:
 
     def scope(self, where: str | None, pattern: Pattern | None = None) -> Scope:
         """The documents that meet an SQL condition, and the pattern's `within`."""
-        conditions = (where, to_sql(pattern.within) if pattern and pattern.within else None)
-        sql = " AND ".join(f"({condition}\n)" for condition in conditions if condition is not None)
-        if not sql:
+        if (sql := subcorpus(where, pattern)) is None:
             return self.whole
         if sql not in self._scopes:
-            ids = columns.to_numpy(self.database.documents_where(sql)["document_id"])
+            ids = columns.to_numpy(self.database.documents_where(f"({sql}\n)")["document_id"])
             if not len(ids):
-                raise self._no_document(" and ".join(filter(None, conditions)))
+                raise self._no_document(" ".join(sql.split()))
             self._scopes = dict(list(self._scopes.items())[-REMEMBERED_SCOPES:])
             self._scopes[sql] = Scope(self.index, np.isin(self.index.document_ids, ids))
         return self._scopes[sql]

@@ -1,13 +1,15 @@
 """Opening a database file, with a plain message for each way in which that fails."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 
-from corpusdb.errors import CorpusError
+from corpusdb.errors import CorpusError, InUse
+from corpusdb.store import sharing
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -56,6 +58,32 @@ def connect_to_any(path: Path, *, write: bool = False) -> tuple[Connection, str]
 
 
 def open_file(path: Path, *, write: bool) -> Connection:
+    """A writer waits a little, and meanwhile asks any workbench to let go."""
+    deadline, asked = time.monotonic() + sharing.PATIENCE * write, False
+    try:
+        while True:
+            try:
+                return _open_now(path, write)
+            except InUse:
+                if time.monotonic() >= deadline:
+                    raise
+            asked = True
+            sharing.ask_for(path)
+            time.sleep(0.05)
+    finally:
+        if asked:
+            sharing.stop_asking(path)
+
+
+def confine(connection: Connection, settings: str = "") -> None:
+    """From here on, no statement reaches a file or the network, or changes a setting."""
+    connection.execute(
+        f"{settings} SET python_enable_replacements = false; SET autoload_known_extensions = false; "
+        "SET enable_external_access = false; SET lock_configuration = true"
+    )
+
+
+def _open_now(path: Path, write: bool) -> Connection:
     if re.search("[\udc80-\udcff]", str(path.absolute())):
         raise CorpusError(f"DuckDB needs a path in UTF-8, and {str(path)!a} is not. Rename it.")
     try:
@@ -63,8 +91,8 @@ def open_file(path: Path, *, write: bool) -> Connection:
     except (duckdb.ConnectionException, duckdb.ResourceInUseException):
         raise CorpusError(f"{path} is already open in this program. Close that Corpus or connection first.") from None
     except duckdb.Error as error:
-        if "lock" in str(error).lower().split():
-            raise CorpusError(
+        if re.search(r"\block\b(?!\S)|used by another process|already open in", str(error), re.IGNORECASE):
+            raise InUse(
                 f"{path} is in use by another program, such as an open notebook. Close it there and try again."
             ) from None
         raise CorpusError(f"{path} cannot be opened: {error}") from None
@@ -79,6 +107,14 @@ def interruptible() -> Iterator[None]:
         if "interrupt" in str(error).lower():
             raise KeyboardInterrupt from None
         raise
+
+
+def folder_of(connection: Connection) -> Path:
+    """Large temporary files go beside the database: the system's own folder for them may be in memory."""
+    [(path,)] = connection.execute(
+        "SELECT path FROM duckdb_databases() WHERE database_name = current_database()"
+    ).fetchall()
+    return Path(path).parent
 
 
 def literal(text: str) -> str:

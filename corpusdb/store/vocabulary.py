@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from importlib.resources import files
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -33,7 +34,7 @@ class Vocabulary:
         [(self._stored,)] = connection.execute("SELECT coalesce(max(entry_id), 0) FROM stored_entries").fetchall()
         self._last = self._stored
         # For each source, the entry of each of its readings: 0 if not yet met, and negative for one that is no word.
-        self._entries: dict[ReadingSource, Ids] = {}
+        self._entries: WeakKeyDictionary[ReadingSource, Ids] = WeakKeyDictionary()
         connection.execute(
             "CREATE TEMP TABLE new_entries (entry_id INT, text TEXT, form TEXT, lemma TEXT, pos TEXT, tag_id INT)"
         )

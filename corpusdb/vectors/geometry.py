@@ -12,7 +12,7 @@ def unit(rows: Floats) -> Floats:
 
 def centred(rows: Floats, weights: Floats) -> Floats:
     """Without the direction that they all share, and of unit length again."""
-    present = rows.any(axis=1)
+    present = np.asarray(rows.any(axis=1))
     weights = (weights * present).astype(rows.dtype)
     return unit((rows - weights @ rows / max(weights.sum(), 1)) * present[:, None])
 

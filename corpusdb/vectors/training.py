@@ -65,16 +65,17 @@ def train(text: Text, settings: Settings, progress: Progress) -> Vectors:
     with TemporaryDirectory(prefix="corpusdb-") as folder:
         write_sentences(text, lemmas, keys, file := Path(folder, "sentences"), np.random.default_rng(settings.seed))
         model.train(corpus_file=str(file), total_words=words, epochs=settings.epochs, callbacks=[Reporter()])
-    matrix = unit(model.wv.vectors[[model.wv.key_to_index[key] for key in keys]])
+    rows = [model.wv.key_to_index[key] for key in keys]
     described = {"method": f"skip-gram, gensim {gensim.__version__}", **asdict(settings), "words": words}
-    return Vectors(*text.names(lemmas), matrix, described | {"workers": model.workers, "sample": model.sample})
+    described |= {"workers": model.workers, "sample": model.sample}
+    return Vectors(*text.names(lemmas), unit(model.wv.vectors[rows]), described, model.syn1neg[rows])
 
 
 def write_sentences(text: Text, lemmas: Ints, keys: list[str], file: Path, random: np.random.Generator) -> None:
     """A line for each sentence, shuffled, so that the last author read does not have the last word."""
     spelling = np.zeros(len(text.f), f"S{len(keys[0]) + 1}")
     spelling[lemmas] = [f"{key} " for key in keys]
-    known, pieces = spelling != b"", []
+    known, pieces = spelling != b"", list[tuple[int, int]]()
     with file.with_suffix(".parts").open("w+b") as parts, file.open("wb") as shuffled:
         for part in text.parts():
             part = Words(*(column[known[part.lemmas]] for column in part))

@@ -17,6 +17,7 @@ class Vectors:
     pos: Sequence[str | None]
     matrix: Floats  # rows of unit length
     settings: dict[str, object]
+    contexts: Floats | None = None  # the other half of a skip-gram model, which only training gives
 
     @cached_property
     def _rows(self) -> dict[tuple[str, str | None], int]:
@@ -30,3 +31,6 @@ class Vectors:
     def at(self, rows: Ints) -> Floats:
         """Zeros for row -1."""
         return self.matrix[rows] * (rows >= 0)[:, None]
+
+    def contexts_at(self, rows: Ints) -> Floats:
+        return self.matrix[:0] if self.contexts is None else self.contexts[rows]

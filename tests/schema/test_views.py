@@ -27,7 +27,9 @@ def test_views_equal_a_recount_of_the_gold_files(data, tmp_path):
 def test_views_equal_a_recount_of_a_random_corpus(load, monkeypatch, seed):
     random = Random(seed)
     monkeypatch.setattr(pairs, "SLAB", random.choice([7, 1000]))
-    monkeypatch.setattr(pairs, "RUN", random.choice([20, 1000]))
+    monkeypatch.setattr(pairs, "MERGED_AT_ONCE", random.choice([9, 1000]))
+    monkeypatch.setattr("corpusdb.spill.SAMPLING", 3)
+    monkeypatch.setattr("corpusdb.store.memory.Memory.pairs", random.choice([20, 1000]))
     documents = [random_sentences(random, random.randint(1, 30)) for _ in range(3)]
     corpus = load(*map(to_conllu, documents), suffix=".conllu", ngrams=2 + seed % 3)
     assert_views_equal(corpus, [sentence for document in documents for sentence in document])

@@ -1,0 +1,67 @@
+"""`embed` beside bare gensim, `w2v_rel` beside a plain loop, and the commands that use vectors."""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+import corpusdb
+from benchmarks.timing import CORPUSDB, command_seconds, milliseconds, show, watch
+from corpusdb.association import measures
+from corpusdb.search.scope import CORES
+from corpusdb.vectors.text import Text
+from corpusdb.vectors.training import SAMPLE, write_sentences
+
+# Its fastest way in, a file of lemmas, is made beforehand and not timed. It stores nothing.
+BARE = f"""
+import sys, gensim
+gensim.models.Word2Vec(corpus_file=sys.argv[1], sg=1, vector_size=150, window=4, sample={SAMPLE}, workers={CORES})
+"""
+PAIRS, LOOPED = 1000, 50
+
+
+def embed(database: Path) -> None:
+    with corpusdb.open(database) as corpus:
+        text = Text(corpus._engine)
+        lemmas = np.flatnonzero(text.f)
+        keys = [f"{row:06x}" for row in range(len(lemmas))]
+        write_sentences(text, lemmas, keys, file := database.with_suffix(".lemmas"), np.random.default_rng(0))
+    ours, theirs = watch(CORPUSDB, "embed", database), watch(sys.executable, "-c", BARE, file)
+    runs = {"corpusdb embed": ours, "gensim": theirs}
+    rows = [{"tool": name, "seconds": one.seconds, "peak GB": one.peak_bytes / 1e9} for name, one in runs.items()]
+    show(f"Vectors of {database.stem}: embed takes {ours.seconds / theirs.seconds:.3f} of gensim's time", rows)
+
+
+def uses(database: Path) -> None:
+    random = np.random.default_rng(0)
+    with corpusdb.open(database) as corpus:
+        space = corpus._associator.lexicon.space.embedded
+        asked = random.choice(space.pairs[0], PAIRS), random.choice(space.pairs[1], PAIRS)
+        ours = milliseconds(lambda: measures.w2v_rel(space, asked), runs=3) / 1000
+        scores = measures.w2v_rel(space, asked)[0]
+    (adjectives, nouns), (others_a, others_n) = (side.vectors for side in space.sides), space.pairs
+    differences, gaps, started = nouns[others_n] - adjectives[others_a], [], time.perf_counter()
+    for a, n, score in zip(asked[0][:LOOPED], asked[1], scores, strict=False):
+        shifted = differences + adjectives[a]
+        cosines = shifted @ nouns[n] / np.linalg.norm(shifted, axis=1)
+        gaps.append(abs(cosines[(others_a != a) | (others_n != n)].max() - score))
+    theirs = (time.perf_counter() - started) * PAIRS / LOOPED
+    row = {
+        "corpusdb, s": ours,
+        f"loop, s, from {LOOPED} pairs": theirs,
+        "ratio": theirs / ours,
+        "largest gap": max(gaps),
+    }
+    show(f"w2v_rel of {PAIRS:,} pairs against {len(differences):,}", [row])
+    commands = [
+        ("associate", "жаркий", "шоколад"),
+        ("associate", "?", "голос"),
+        ("classes", "у ?NOUN"),
+        ("neighbours", "река"),
+    ]
+    rows = [
+        {"command": " ".join(words), "process, s": command_seconds(words[0], database, *words[1:])}
+        for words in commands
+    ]
+    show("Commands with vectors", rows)

@@ -1,0 +1,103 @@
+"""Each page of the workbench in headless Chromium, and many clients at once."""
+
+import shutil
+import statistics
+import subprocess
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from urllib.parse import urlencode
+
+from playwright.sync_api import sync_playwright
+
+import corpusdb
+from benchmarks.timing import CORPUSDB, show
+from corpusdb.server.keeper import IDLE
+
+CLIENTS, SECONDS, TRIES = 20, 60, 3
+PAGES = {
+    "word": {"q": "{noun}"}, "word, two": {"q": "{adjective}", "other": "{second}"}, "slot": {"q": "{preposition} ?NOUN"},
+    "lines": {"q": "ADJ {noun}"}, "collocates": {"q": "{noun}"}, "bigrams": {"q": "{preposition} NOUN"},
+    "keywords": {"where": "document_id % 12 = {number}"}, "pair": {"adjective": "{adjective}", "noun": "{noun}"},
+    "sql": {"statement": "FROM lemma_bigram_scores WHERE first_lemma = '{preposition}' ORDER BY f DESC LIMIT 50"},
+}  # fmt: skip
+REQUESTS = {
+    "kwic": {"pattern": "{noun}"}, "profile": {"pattern": "{preposition} ?NOUN"}, "sketch": {"word": "{noun}"},
+    "collocates": {"pattern": "{noun}", "format": "svg"}, "complete": {"start": "{noun}"},
+    "freq": {"pattern": "{adjective}", "format": "xlsx"}, "sql": PAGES["sql"],
+}  # fmt: skip
+_DRAWN = """(search) => new Promise((resolve) => {
+    const [start, main] = [performance.now(), document.querySelector("main")];
+    history.pushState(null, "", search);
+    dispatchEvent(new PopStateEvent("popstate"));
+    const look = () => main.ariaBusy === "false" ? setTimeout(() => resolve(performance.now() - start)) : requestAnimationFrame(look);
+    requestAnimationFrame(look);
+})"""
+
+
+def run(database: Path, seed: int, seconds: int = SECONDS) -> None:
+    with corpusdb.open(database) as corpus:
+        common = "SELECT lemma FROM lemma_frequencies WHERE pos = ? AND lemma ~ '[а-я]+' ORDER BY f DESC, lemma LIMIT ?"
+        kinds = {"noun": ("NOUN", 500), "adjective": ("ADJ", 200), "second": ("ADJ", 200), "preposition": ("ADP", 20)}
+        words = {name: corpus.sql(common, kind)["lemma"] for name, kind in kinds.items()} | {"number": range(12)}
+    random = Random(seed)
+
+    def drawn(parameters: dict[str, str]) -> str:
+        chosen = {name: random.choice(choices) for name, choices in words.items()}
+        return urlencode({key: value.format(**chosen) for key, value in parameters.items()})
+
+    with _serving(database) as address:
+        with sync_playwright() as playwright:
+            arguments = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments).new_page()
+            page.goto(address)
+            page.wait_for_selector("main[aria-busy=false]")
+            rows = []
+            for name, parameters in PAGES.items():
+                times = []
+                for _ in range(TRIES):
+                    time.sleep(IDLE + 0.3)  # as after reading a page: the server has let go of the file
+                    times.append(page.evaluate(_DRAWN, f"?page={name.partition(',')[0]}&{drawn(parameters)}"))
+                    assert not page.locator(".error").count(), page.locator(".error").all_inner_texts()
+                rows.append(
+                    {"page": name, "median, ms": round(statistics.median(times)), "slowest, ms": round(max(times))}
+                )
+        show(f"Pages on {database.stem}, with their charts, for words drawn at random", rows)
+
+        def client(_: int) -> list[tuple[float, bool]]:
+            answers, opener = [], urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            while (start := time.perf_counter()) < end:
+                name = random.choice(list(REQUESTS))
+                try:
+                    fine = bool(opener.open(f"{address}api/{name}?{drawn(REQUESTS[name])}").read())
+                except OSError:
+                    fine = False
+                answers.append((time.perf_counter() - start, fine))
+            return answers
+
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            end = time.perf_counter() + seconds
+            answers = [answer for one in pool.map(client, range(CLIENTS)) for answer in one]
+    if answers:
+        waits, errors = [wait for wait, _ in answers], sum(not fine for _, fine in answers)
+        row = {
+            "requests": len(answers),
+            "errors": errors,
+            "median, s": statistics.median(waits),
+            "slowest, s": max(waits),
+        }
+        show(f"{CLIENTS} clients for {seconds} s", [row])
+
+
+@contextmanager
+def _serving(database: Path) -> Iterator[str]:
+    with subprocess.Popen([CORPUSDB, "serve", database, "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stderr.readline().split()[4]  # type: ignore[union-attr]
+        finally:
+            server.terminate()

@@ -1,0 +1,54 @@
+"""What the page needs to know of a corpus before it asks anything."""
+
+import re
+from typing import Any
+
+from corpusdb.corpus import Corpus
+from corpusdb.patterns.tree import Token
+from corpusdb.query import recipes
+from corpusdb.store import views
+from corpusdb.store.database import literal, quoted
+
+MOST_VALUES = 300  # of a column of metadata, offered in the filter
+_NOT_METADATA = ("document_id", "words", "tokens", "sentences", "source")
+
+
+def about(corpus: Corpus) -> dict[str, Any]:
+    info, comments = {row["property"]: row["value"] for row in corpus.info()}, views.column_comments()
+    names = [name for name in corpus.sql("FROM documents LIMIT 0").columns if name not in _NOT_METADATA]
+    values = "SELECT {0}::VARCHAR AS value FROM documents WHERE {0} IS NOT NULL GROUP BY {0} ORDER BY sum(words) DESC, 1 LIMIT {1}"
+    described = corpus.sql("""
+        SELECT view_name AS name, v.comment, list([column_name, c.comment] ORDER BY column_index) AS columns
+        FROM duckdb_views() AS v JOIN duckdb_columns() AS c ON table_oid = view_oid WHERE NOT v.internal AND NOT temporary
+        GROUP BY ALL ORDER BY name
+    """)
+    return {
+        "name": corpus.path.stem,
+        "documents": int(info["documents"]),
+        "words": int(info["words"]),
+        "vectors": info.get("embed.outdated") == "false",
+        "metadata": {name: corpus.sql(values.format(quoted(name), MOST_VALUES))["value"] for name in names},
+        "measures": {name: comments[name] for name in ("fr", *views.measures())},
+        "views": list(described),
+        "recipes": [
+            {"name": name, "question": one.question, "sql": _filled(one)} for name, one in recipes.all_recipes().items()
+        ],
+    }
+
+
+def _filled(recipe: recipes.Recipe) -> str:
+    values = {
+        name: default if kind == "number" else literal(default) for name, (kind, default) in recipe.parameters.items()
+    }
+    return re.sub(r"\$(\w+)", lambda found: values[found[1]], re.sub(r"(?m)^-- \$.*\n", "", recipe.sql))
+
+
+def kind_of(corpus: Corpus, text: str) -> dict[str, Any]:
+    """Which pages suit a query, the best first."""
+    pattern = corpus.parse(text)
+    tokens = all(isinstance(part, Token) for part in pattern.parts)
+    is_word = tokens and len(pattern.parts) == 1 and pattern.lemmas and not pattern.filters and not pattern.within
+    pages = {"slot": pattern.slot is not None, "word": is_word, "lines": True, "collocates": True}
+    return {
+        "pages": [page for page, suits in (pages | {"bigrams": tokens and len(pattern.parts) == 2}).items() if suits]
+    }

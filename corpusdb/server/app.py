@@ -1,0 +1,157 @@
+"""The routes. Each analysis is the method of `Corpus` with the same name and parameters."""
+
+import inspect
+import socket
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import uvicorn
+from fastapi import FastAPI, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from corpusdb.corpus import Corpus
+from corpusdb.errors import CorpusError
+from corpusdb.export import charts
+from corpusdb.export.table import Report, Table
+from corpusdb.server import about, console
+from corpusdb.server.answers import Answer, command_line, respond
+from corpusdb.server.guard import Guard
+from corpusdb.server.keeper import Keeper, Updating
+from corpusdb.store import sharing
+from corpusdb.version import VERSION
+
+COMMANDS = (
+    "info", "kwic", "freq", "ngrams", "bigrams", "profile", "collocates", "sketch", "keywords", "neighbours",
+    "associate", "suggest", "classes",
+)  # fmt: skip
+LOOKUPS = ("complete", "context")  # these have no command
+_NAME_FILES = ("relations", "reference", "pairs")  # and so are not offered
+Format = Annotated[
+    str | None, Query(description="A file instead of JSON: csv, xlsx, md, latex..., or a chart: svg, png, pdf.")
+]
+Section = Annotated[str | None, Query(description="One of pos, categories, values and fillers.")]
+
+
+def create(corpus: Corpus, host: str = "127.0.0.1", sql_seconds: float = console.SECONDS) -> FastAPI:
+    keeper, sql_console = Keeper(corpus), console.Console(corpus.path.absolute(), sql_seconds)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        await sql_console.warm()
+        await run_in_threadpool(_warm, keeper)
+        yield
+        keeper.stop()
+        await sql_console.close()
+
+    # The interactive pages of documentation would fetch their scripts from the network.
+    app = FastAPI(title="corpusdb", version=VERSION, docs_url=None, redoc_url=None, lifespan=lifespan)
+    app.add_middleware(Guard, listening_on=host)
+
+    @app.exception_handler(CorpusError)
+    def explain(_: Request, error: CorpusError) -> Response:
+        return JSONResponse({"error": str(error)}, 503 if isinstance(error, Updating) else 400)
+
+    @app.exception_handler(RequestValidationError)
+    def explain_parameter(_: Request, error: RequestValidationError) -> Response:
+        return JSONResponse({"error": " ".join(f"{one['loc'][-1]}: {one['msg']}." for one in error.errors())}, 422)
+
+    for name in (*COMMANDS, *LOOKUPS):
+        app.get(f"/api/{name}", response_model=Answer, name=name)(_route(keeper, name))
+
+    @app.get("/api/sql", response_model=Answer)
+    async def sql(request: Request, statement: str, format: Format = None) -> Response:
+        """Run one query, with no way to files or the network. Closing the connection cancels it."""
+        most = console.SAVED_ROWS if format else console.SHOWN_ROWS
+        table = Table(await sql_console.run(statement, most, request.is_disconnected))
+        if format and len(table) > most:
+            raise CorpusError(f"The result has over {most:,} rows. Use `corpusdb sql -o FILE`.")
+        command = command_line("sql", keeper.path, {"statement": statement})
+        return await run_in_threadpool(respond, table, "sql", format, command, most)
+
+    @app.get("/api/about")
+    def describe() -> dict[str, Any]:
+        """The corpus's size and metadata, and the measures, views and recipes."""
+        return keeper.ask("about", about.about) | state()
+
+    @app.get("/api/pages")
+    def pages(pattern: str) -> dict[str, Any]:
+        """The pages of the workbench that suit a pattern, or the mistake in it."""
+        return keeper.ask(("pages", pattern), lambda corpus: about.kind_of(corpus, pattern))
+
+    @app.get("/api/state")
+    def state() -> dict[str, Any]:
+        """A stamp that changes with the corpus. Asking does not open the file."""
+        return {"stamp": str(sharing.stamp(keeper.path))}
+
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return app
+
+
+def _route(keeper: Keeper, name: str) -> Callable[..., Response]:
+    method = getattr(Corpus, name)
+    parameters = [
+        one.replace(
+            kind=one.KEYWORD_ONLY,
+            **{"annotation": str, "default": one.default or ""} if one.annotation == str | Sequence[str] else {},
+        )
+        for one in list(inspect.signature(method).parameters.values())[1:]
+        if one.name not in _NAME_FILES
+    ]
+    defaults = {one.name: one.default for one in parameters}
+
+    def answer(format: str | None = None, section: str | None = None, **arguments: Any) -> Response:
+        given = {key: value for key, value in arguments.items() if value != defaults[key]}
+        table = keeper.ask((name, *given.items()), lambda corpus: method(corpus, **given))
+        if section and isinstance(table, Report):
+            table, given = table.section(section), given | {"section": section}
+        return respond(
+            table, section or name, format, command_line(name, keeper.path, given) if name in COMMANDS else None
+        )
+
+    more = {"format": Format} | ({"section": Section} if name == "profile" else {})
+    parameters += [
+        inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for key, kind in more.items()
+    ]
+    answer.__signature__, answer.__doc__ = inspect.Signature(parameters), method.__doc__  # type: ignore[attr-defined]
+    return answer
+
+
+def _warm(keeper: Keeper) -> None:
+    """Do before the first page what would otherwise delay it: the index, the vectors, the fonts."""
+
+    def work(corpus: Corpus) -> tuple[()]:
+        charts.picture(corpus.freq("ADP", by="lemma").plot(), ".svg")
+        corpus.classes("ADP ?NOUN", top=10)
+        corpus.associate("новый", "дом")
+        return ()
+
+    for key, question in (("about", about.about), ("warm", work)):
+        with suppress(CorpusError):
+            keeper.ask(key, question)  # type: ignore[arg-type]
+
+
+def serve(corpus: Corpus, host: str, port: int | None, sql_seconds: float, started: Callable[[str], None]) -> None:
+    """Without a port, the first free one from 8765 on."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for number in range(8765, 8865) if port is None else [port]:
+        try:
+            listener = socket.create_server((host, number), family=family)
+            break
+        except OSError as error:
+            why = error.strerror
+    else:
+        raise CorpusError(f"Cannot listen on {host}, port {number}: {why}. Choose another with --port.")
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    started(f"http://{name}:{listener.getsockname()[1]}/")
+    config = uvicorn.Config(
+        create(corpus, host, sql_seconds), log_level="warning", ws="none", timeout_graceful_shutdown=2
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,58 @@
+"""The console's process: a statement on each line in, and a header line and its result out."""
+
+import json
+import os
+import queue
+import sys
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from corpusdb.errors import CorpusError, InUse
+from corpusdb.store.database import confine, connect
+
+MOST_BYTES = 100 << 20
+_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+
+
+def answer(path: Path, statement: str, rows: int) -> bytes:
+    with closing(connect(path)) as connection:
+        confine(connection, "SET temp_directory = ''; SET memory_limit = '2GB'; SET enable_progress_bar = false;")
+        statements = connection.extract_statements(statement)
+        if len(statements) != 1 or statements[0].type not in _READING:
+            raise CorpusError("The console runs one query at a time, and changes nothing. See `corpusdb sql --write`.")
+        reader, sink = connection.sql(statement).to_arrow_reader(1000), pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, reader.schema) as writer:
+            for batch in reader:
+                if sink.tell() + batch.nbytes > MOST_BYTES:
+                    raise CorpusError(f"The result is over {MOST_BYTES >> 20} MB. Use `corpusdb sql -o FILE`.")
+                writer.write_batch(batch.slice(0, rows))
+                if (rows := rows - len(batch)) <= 0:
+                    break
+        return sink.getvalue().to_pybytes()
+
+
+def main() -> None:
+    asked: queue.Queue[bytes] = queue.Queue()
+
+    def listen() -> None:
+        """Input ends when the server does, even by a kill, and then a running statement has to end too."""
+        for line in sys.stdin.buffer:
+            asked.put(line)
+        os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        try:
+            kind, data = "table", answer(Path(sys.argv[1]), *json.loads(asked.get()))
+        except (CorpusError, duckdb.Error, pa.ArrowException, OSError) as error:
+            kind, data = "in use" if isinstance(error, InUse) else "error", str(error).encode(errors="replace")
+        sys.stdout.buffer.write(json.dumps([kind, len(data)]).encode() + b"\n" + data)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()
