@@ -14,12 +14,17 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks
 
 weights: .venv/installed
-	$(BIN)/python -m corpusdb.training
+	$(BIN)/python -m corpusdb.training tagger
+	mkdir -p build && rm -f build/classics.duckdb
+	$(BIN)/corpusdb ingest build/classics.duckdb $(or $(CORPUSDB_DATA),../shared/data)/classics.tar.xz
+	$(BIN)/python -m corpusdb.training fixedness build/classics.duckdb
+	$(BIN)/python -m corpusdb.training plausibility build/classics.duckdb
 
 clean:
 	rm -rf .venv build corpusdb.egg-info demo.duckdb demo.duckdb.index

@@ -32,7 +32,7 @@ def main(
         "cluster": lambda: cluster.run(work / "classics", work / "cluster.duckdb"),
         "views": lambda: commands.views(classics),
         "analyses": lambda: commands.analyses(classics),
-        "queries": lambda: [queries.run(database, seed) for database in (ruslit, classics)],
+        "queries": lambda: list(map(queries.run, (ruslit, classics), (seed, seed))),
         "embed": lambda: vectors.embed(classics),
         "vectors": lambda: vectors.uses(classics),
         "workbench": lambda: workbench.run(classics, seed),

@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 
 import corpusdb
-from benchmarks.timing import CORPUSDB, command_seconds, milliseconds, show, watch
+from benchmarks.timing import COMMONEST, CORPUSDB, command_seconds, milliseconds, show, watch
 
 PREPOSITIONS = """
     без в для до за из из-за из-под к кроме между на над о от перед по под при про ради с у через
@@ -70,7 +70,7 @@ def analyses(database: Path) -> None:
 
 def sizes(databases: list[Path], seed: int) -> None:
     """The same commands from a tiny corpus to a large one, each with words of its own drawn at random."""
-    random, rows = Random(seed), {}
+    random, rows = Random(seed), dict[str, dict[str, str]]()
     with TemporaryDirectory() as folder:
         os.environ["NUMBA_CACHE_DIR"] = folder  # as after installation
         first = watch(
@@ -79,14 +79,14 @@ def sizes(databases: list[Path], seed: int) -> None:
         del os.environ["NUMBA_CACHE_DIR"]
         for database in (tiny, *databases):
             with corpusdb.open(database) as corpus:
-                common = "SELECT lemma FROM lemma_frequencies WHERE pos = ? AND lemma ~ '[а-я]+' ORDER BY f DESC, lemma LIMIT ?"
                 noun, verb, preposition = (
-                    random.choice(corpus.sql(common, kind)["lemma"])
+                    random.choice(corpus.sql(COMMONEST, kind)["lemma"])
                     for kind in (("NOUN", 300), ("VERB", 300), ("ADP", 15))
                 )
                 asked = {
-                    "bigrams": f"{preposition} NOUN", "profile": f"{verb} ?", "kwic": f"ADJ {noun}", "freq": f"{verb} NOUN",
-                    "collocates": noun, "sketch": verb, "keywords": "document_id % 3 = 0", "ngrams": 3,
+                    "bigrams": f"{preposition} NOUN", "profile": f"{verb} ?", "kwic": f"ADJ {noun}",
+                    "freq": f"{verb} NOUN", "collocates": noun, "sketch": verb, "keywords": "document_id % 3 = 0",
+                    "ngrams": 3,
                     "sql": f"FROM category_stability WHERE first_lemma = '{preposition}'",
                 }  # fmt: skip
                 for name, argument in asked.items():

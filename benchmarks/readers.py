@@ -125,9 +125,8 @@ def _write_all(files: list[Path], folder: Path) -> None:
             sentences = [list(sentence) for _, sentence in groupby(document, itemgetter("sentence_id"))]
             body = "".join(f"<p><se>{''.join(map(_as_rnc, sentence))}</se></p>\n" for sentence in sentences)
             (folder / f"rnc/{number}.xhtml").write_text(f"<html><body>{body}</body></html>", encoding="utf-8")
-            out.write(
-                f'<text id="{number}"><tags/><paragraphs><paragraph>{"".join(map(_as_opencorpora, sentences))}</paragraph></paragraphs></text>'
-            )
+            paragraph = f"<paragraph>{''.join(map(_as_opencorpora, sentences))}</paragraph>"
+            out.write(f'<text id="{number}"><tags/><paragraphs>{paragraph}</paragraphs></text>')
         out.write("</annotation>")
 
 
@@ -152,7 +151,8 @@ def _as_opencorpora(sentence: list[dict[str, Any]]) -> str:
             "".join(f'<g v="{name}"/>' for name in _grammemes(token, _OPENCORPORA, "PRCL")),
         )
         variant = f'<v><l id="1" t="{escape(token["lemma"])}">{tags}</l></v>'
-        return f'<token id="{token["position"]}" text="{text}"><tfr rev_id="{token["position"]}" t="{text}">{variant}</tfr></token>\n'
+        number = token["position"]
+        return f'<token id="{number}" text="{text}"><tfr rev_id="{number}" t="{text}">{variant}</tfr></token>\n'
 
     source = escape("".join(token["space_before"] + token["text"] for token in sentence))
     return f"<sentence><source>{source}</source><tokens>{''.join(map(spelt, sentence))}</tokens></sentence>\n"

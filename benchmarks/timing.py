@@ -15,6 +15,7 @@ import pyarrow as pa
 from corpusdb import Table
 
 CORPUSDB = str(Path(sys.executable).with_name("corpusdb"))
+COMMONEST = "SELECT lemma FROM lemma_frequencies WHERE pos = ? AND lemma ~ '[а-я]+' ORDER BY f DESC, lemma LIMIT ?"
 
 
 class Run(NamedTuple):

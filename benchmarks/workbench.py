@@ -16,12 +16,13 @@ from urllib.parse import urlencode
 from playwright.sync_api import sync_playwright
 
 import corpusdb
-from benchmarks.timing import CORPUSDB, show
+from benchmarks.timing import COMMONEST, CORPUSDB, show
 from corpusdb.server.keeper import IDLE
 
 CLIENTS, SECONDS, TRIES = 20, 60, 3
 PAGES = {
-    "word": {"q": "{noun}"}, "word, two": {"q": "{adjective}", "other": "{second}"}, "slot": {"q": "{preposition} ?NOUN"},
+    "word": {"q": "{noun}"}, "word, two": {"q": "{adjective}", "other": "{second}"},
+    "slot": {"q": "{preposition} ?NOUN"},
     "lines": {"q": "ADJ {noun}"}, "collocates": {"q": "{noun}"}, "bigrams": {"q": "{preposition} NOUN"},
     "keywords": {"where": "document_id % 12 = {number}"}, "pair": {"adjective": "{adjective}", "noun": "{noun}"},
     "sql": {"statement": "FROM lemma_bigram_scores WHERE first_lemma = '{preposition}' ORDER BY f DESC LIMIT 50"},
@@ -35,16 +36,16 @@ _DRAWN = """(search) => new Promise((resolve) => {
     const [start, main] = [performance.now(), document.querySelector("main")];
     history.pushState(null, "", search);
     dispatchEvent(new PopStateEvent("popstate"));
-    const look = () => main.ariaBusy === "false" ? setTimeout(() => resolve(performance.now() - start)) : requestAnimationFrame(look);
+    const look = () => main.ariaBusy === "false"
+        ? setTimeout(() => resolve(performance.now() - start)) : requestAnimationFrame(look);
     requestAnimationFrame(look);
 })"""
 
 
 def run(database: Path, seed: int, seconds: int = SECONDS) -> None:
     with corpusdb.open(database) as corpus:
-        common = "SELECT lemma FROM lemma_frequencies WHERE pos = ? AND lemma ~ '[а-я]+' ORDER BY f DESC, lemma LIMIT ?"
         kinds = {"noun": ("NOUN", 500), "adjective": ("ADJ", 200), "second": ("ADJ", 200), "preposition": ("ADP", 20)}
-        words = {name: corpus.sql(common, kind)["lemma"] for name, kind in kinds.items()} | {"number": range(12)}
+        words = {name: corpus.sql(COMMONEST, kind)["lemma"] for name, kind in kinds.items()} | {"number": range(12)}
     random = Random(seed)
 
     def drawn(parameters: dict[str, str]) -> str:

@@ -1,6 +1,7 @@
 """Russian texts in, one DuckDB file out: `ingest(db, folder)`, then `open(db).bigrams("без NOUN")`."""
 
-from corpusdb.corpus import Corpus, ingest, migrate, open
+from corpusdb.building import ingest, migrate
+from corpusdb.corpus import Corpus, open
 from corpusdb.errors import CorpusError
 from corpusdb.export.table import Table
 from corpusdb.load.report import IngestReport

@@ -1,180 +1,29 @@
 """The front door. The command line parses, calls a method of the same name, and renders."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any
 
 from corpusdb.analyses import collocates, concordance, frequency, keywords, pairs, profile, sketch
-from corpusdb.arguments import Names, PathLike, as_names, as_path, as_paths
+from corpusdb.arguments import PathLike, as_names, as_path
 from corpusdb.errors import CorpusError
 from corpusdb.export.table import Report, Table
+from corpusdb.holder import Holder
 from corpusdb.index import cache
-from corpusdb.load.report import IngestReport
 from corpusdb.patterns.tree import Pattern
 from corpusdb.query import bigrams, lookups, recipes, summary
 from corpusdb.query.database import Database, Parameters
 from corpusdb.query.ranking import Ranking
-from corpusdb.search.engine import Engine
-from corpusdb.store import sharing
-from corpusdb.store.database import confine, connect, is_database
 from corpusdb.store.transaction import changing
 from corpusdb.vectors import stored
 
 if TYPE_CHECKING:
-    import sqlalchemy
-
-    from corpusdb.association.associate import Associator
     from corpusdb.evaluate.experiments import Experiments
     from corpusdb.load.pipeline import Progress
-    from corpusdb.vectors.words import Vectors
 
 
-def ingest(
-    database: PathLike,
-    paths: PathLike | Iterable[PathLike] = (),
-    *,
-    metadata: PathLike | Iterable[PathLike] = (),
-    workers: int | None = None,
-    ngrams: int | None = None,
-    encoding: str | None = None,
-    keep_copies: bool = False,
-    skip_errors: bool = False,
-    format: str | None = None,
-    text_column: str | None = None,
-    columns: Names | None = None,
-    retag: bool = False,
-    corrections: PathLike | None = None,
-    replace_corrections: bool = False,
-    memory: str = "4GB",
-    scheduler: str | None = None,
-    progress: "Progress | None" = None,
-) -> IngestReport:
-    """Load files and folders into a database, new or existing. After an error it is as it was."""
-    from corpusdb.load import pipeline  # Numba is slow to import, and readers need none of it
-
-    options = pipeline.Options(format, encoding, text_column, ",".join(as_names(columns)) if columns else None, retag)
-    request = pipeline.Request(
-        as_paths(paths), options, as_paths(metadata), as_path(corrections) if corrections else None,
-        replace_corrections, workers, ngrams, keep_copies, skip_errors, pipeline.Memory.of(memory), scheduler,
-    )  # fmt: skip
-    return pipeline.run(as_path(database), request, progress or (lambda *_: None))
-
-
-def migrate(database: PathLike) -> str:
-    """Upgrade a database that an earlier release wrote, wholly or not at all. Gives the format that it had."""
-    from corpusdb.store import migrate
-
-    return migrate.migrate(as_path(database))
-
-
-class Corpus:
+class Corpus(Holder):
     """An open database. A text file or folder is first loaded into a temporary one, and `report` tells how."""
-
-    def __init__(self, path: PathLike, *, write: bool = False, progress: "Progress | None" = None) -> None:
-        self.path = as_path(path)
-        self.report: IngestReport | None = None
-        self._scratch: TemporaryDirectory[str] | None = None
-        if (
-            (self.path.exists() or str(path) == "-")
-            and not is_database(self.path)
-            and self.path.suffix not in (".duckdb", ".db")
-        ):
-            if write:
-                raise CorpusError(f"{path} is not a database, so a change would be lost. Run corpusdb ingest first.")
-            self._scratch = TemporaryDirectory(prefix="corpusdb-")
-            texts, self.path = self.path, Path(self._scratch.name, "corpus.duckdb")
-            self.report = ingest(self.path, texts, progress=progress)
-        self._database, self._writable = Database(connect(self.path, write=write)), write
-        self._paused_at: object = None
-        self._confined = False
-
-    @classmethod
-    def database(cls, path: PathLike) -> Self:
-        """Open a database, and refuse a text."""
-        connect(as_path(path)).close()
-        return cls(path)
-
-    @cached_property
-    def _engine(self) -> Engine:
-        return Engine(self.path, self._database)
-
-    @cached_property
-    def _vectors(self) -> "Vectors":
-        return stored.load(self._database)
-
-    @cached_property
-    def _associator(self) -> "Associator":
-        from corpusdb.association.associate import Associator  # SciPy is slow to import
-
-        return Associator(self._database)
-
-    def _forget(self) -> None:
-        for name in ("_engine", "_vectors", "_associator"):
-            vars(self).pop(name, None)
-
-    @contextmanager
-    def _released(self) -> Iterator[None]:
-        """Let go of the file while it is changed."""
-        self._database.connection.close()
-        self._forget()
-        try:
-            yield
-        finally:
-            self._database = Database(connect(self.path, write=self._writable))
-
-    def close(self) -> None:
-        """Let go of the file, so that another program may write to it."""
-        self._database.connection.close()
-        self._forget()
-        if self._scratch:
-            self._scratch.cleanup()
-
-    def pause(self) -> None:
-        """Let go of the file until `resume`, but remember what was read from it."""
-        if self._paused_at is None:
-            self._paused_at = sharing.stamp(self.path)
-            self._database.connection.close()
-
-    def resume(self) -> None:
-        """Go on after `pause`, with the corpus as it now stands."""
-        if self._paused_at is not None:
-            connection = connect(self.path, write=self._writable)
-            if self._paused_at == sharing.stamp(self.path):
-                self._database.reconnect(connection)
-            else:
-                self._forget()
-                self._database = Database(connection)
-            self._paused_at = None
-            if self._confined:
-                confine(connection)
-
-    def confine(self) -> None:
-        """Keep all SQL, such as a `where` from someone else, away from files and the network."""
-        confine(self._database.connection)
-        self._confined = True
-
-    def interrupt(self) -> None:
-        """From another thread, stop the SQL that is running."""
-        self._database.connection.interrupt()
-
-    def engine(self) -> "sqlalchemy.Engine":
-        """A SQLAlchemy engine on the same file, read-only unless the corpus was opened to write."""
-        from corpusdb.store.migrate import engine_for
-
-        return engine_for(self.path, write=self._writable)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
-        self.close()
-
-    def __repr__(self) -> str:
-        return f"Corpus({str(self.path)!r})"
 
     def info(self) -> Table:
         """The corpus's size, and the versions that made it."""

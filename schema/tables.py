@@ -35,8 +35,8 @@ provenance = _table("stored_provenance", component=String, version=String)
 documents = _table(
     "stored_documents",
     document_id=Integer, name=String, source=String, digest=String, encoding=String,
-    first_position=BigInteger, tokens=BigInteger, sentences=BigInteger, words=BigInteger, options=String, annotated=Boolean,
-    optional=("options", "annotated"),
+    first_position=BigInteger, tokens=BigInteger, sentences=BigInteger, words=BigInteger,
+    options=String, annotated=Boolean, optional=("options", "annotated"),
 )  # fmt: skip
 
 # Each column of the user's metadata is added here. It is kept by file and name, to outlive a change to the text.

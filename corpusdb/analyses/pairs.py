@@ -1,4 +1,4 @@
-"""Ranked bigrams that the views do not hold: by fixedness, in a subcorpus, or with a first word narrower than a lemma."""
+"""Ranked bigrams that the views lack: by fixedness, in a subcorpus, or with a first word narrower than a lemma."""
 
 from typing import Any
 

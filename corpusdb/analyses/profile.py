@@ -164,7 +164,7 @@ def _grammar(engine: Engine, scope: Scope, fillers: Counts, order: str) -> tuple
 
 
 def _distributions(engine: Engine, scope: Scope, fillers: Counts, pos: int) -> Iterator[tuple[str, Ints, Ints, Ints]]:
-    """For each category that the slot has values in: their counts there, over the whole part of speech, and on clear forms."""
+    """For each category in the slot: its values' counts there, over the whole part of speech, and on clear forms."""
     index, attributes = engine.index, engine.attributes
     bands = np.flatnonzero(attributes.band_pos == pos)
     types = slice(index.band_starts[bands[0]], index.band_starts[bands[-1] + 1])

@@ -73,9 +73,10 @@ def _npy(array: Floats) -> bytes:
 def load(database: Database, also: Sequence[dict[str, int]]) -> Lexicon:
     """`also` holds words for each side that are in no pair, each with its vector's id."""
     dimensions = int(str(stored.settings(database)["dimensions"]))
+    more = [vector_id for side in also for vector_id in side.values()]
     found = database.table(
         "SELECT vector_id, vector FROM stored_vectors "
-        f"WHERE vector_id IN (SELECT vector_id FROM stored_pair_words UNION SELECT unnest({[*also[0].values(), *also[1].values(), -1]}))"
+        f"WHERE vector_id IN (SELECT vector_id FROM stored_pair_words UNION SELECT unnest({more}::INTEGER[]))"
     )
     ids, matrix = columns.to_numpy(found["vector_id"]), stored.matrix_of(found["vector"], dimensions)
     row_of = np.full(ids.max(initial=0) + 2, -1)

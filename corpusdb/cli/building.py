@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from corpusdb import corpus
+from corpusdb import building
 from corpusdb.cli.options import (
     CorpusPath,
     DatabasePath,
@@ -68,7 +68,7 @@ def ingest(
     Example: corpusdb ingest my.duckdb texts/
     """
     with progress_bar() as progress:
-        report = corpus.ingest(
+        report = building.ingest(
             database,
             paths or (),
             metadata=metadata or (),
@@ -123,7 +123,7 @@ def migrate(database: DatabasePath) -> None:
 
     Example: corpusdb migrate my.duckdb
     """
-    before = corpus.migrate(database)
+    before = building.migrate(database)
     say(f"{database} is up to date." if before == FORMAT else f"Upgraded {database} from format {before} to {FORMAT}.")
 
 

@@ -1,4 +1,4 @@
-"""The two kinds of chart. An analysis says which columns go where; the notebook, --plot and the browser all draw here."""
+"""The two kinds of chart, for the notebook, --plot and the browser alike. An analysis says which columns go where."""
 
 import io
 import math
@@ -23,6 +23,7 @@ WIDTH, TEXT = 6.2, 10  # inches, points
 MOST_BARS, MOST_POINTS, MOST_LABELS, LONGEST_LABEL = 20, 300, 28, 34
 _LETTER = 0.6 * TEXT / 72  # a letter's width in inches, roughly; measuring text takes longer than drawing it
 _PLAIN: dict[str, Any] = {"fontsize": TEXT, "color": INK, "parse_math": False, "va": "center"}
+_SMALL: dict[str, Any] = _PLAIN | {"fontsize": TEXT - 1}
 _drawing = threading.Lock()  # Matplotlib's settings are shared
 
 
@@ -65,11 +66,11 @@ class Bars(NamedTuple):
                 place - 0.14 * bool(others),
                 number,
                 transform=beside,
-                **_PLAIN | {"fontsize": TEXT - 1.5},
+                **_SMALL,
             )
-        for offset, name, colour in ((0, self.value, ACCENT), (0.2, self.reference, "#8d8573")):
-            if name:
-                figure.text(left + offset, 1 - 0.17 / height, f"■ {name}", **_PLAIN | {"color": colour})
+        for offset, column, colour in ((0, self.value, ACCENT), (0.2, self.reference, "#8d8573")):
+            if column:
+                figure.text(left + offset, 1 - 0.17 / height, f"■ {column}", **_PLAIN).set_color(colour)
 
 
 class Scatter(NamedTuple):
@@ -121,7 +122,7 @@ def _name_points(axes: "Axes", points: list[tuple[float, float, str]]) -> None:
         ):
             taken.append((start, start + width, up))
             x, side = (start, "left") if start > across else (start + width, "right")
-            axes.text(x, up, _short(name), ha=side, transform=axes.transAxes, **_PLAIN | {"fontsize": TEXT - 1})
+            axes.text(x, up, _short(name), ha=side, transform=axes.transAxes, **_SMALL)
 
 
 def _short(text: str) -> str:

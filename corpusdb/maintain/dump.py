@@ -174,7 +174,8 @@ def _slabs(database: Database, documents: pa.Table, header: Callable[[dict[str, 
 def _by_entry(database: Database, spell: Callable[..., tuple[str, ...]]) -> list[pa.Array]:
     """For each string that `spell` makes of an entry, an array by the entry's id."""
     entries = database.rows(
-        "SELECT entry_id, coalesce(text, form), form, lemma, tag_id FROM stored_entries JOIN stored_analyses USING (analysis_id)"
+        "SELECT entry_id, coalesce(text, form), form, lemma, tag_id "
+        "FROM stored_entries JOIN stored_analyses USING (analysis_id)"
     )
     rows = [spell("_", "_", "_", "X", "_")] * (max((entry[0] for entry in entries), default=0) + 1)
     for number, text, form, lemma, tag_id in entries:

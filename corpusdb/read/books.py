@@ -57,7 +57,8 @@ TEI = Layout(
     _tei_rule,
 )
 HTML = Layout(
-    "p div h1 h2 h3 h4 h5 h6 li dd dt td th tr blockquote pre section article header figcaption caption hr address center ul ol dl",
+    "p div h1 h2 h3 h4 h5 h6 li dd dt td th tr blockquote pre section article header figcaption caption hr "
+    "address center ul ol dl",
     "head title script style noscript template nav aside footer menu button select textarea svg math iframe object rt",
     {"br": "\n"},
     _html_rule,

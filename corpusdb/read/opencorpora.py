@@ -56,12 +56,12 @@ def _metadata(text: Element) -> dict[str, str]:
 
 
 def _sentence(element: Element) -> Sentence:
-    source, place, sentence = element.findtext("source") or "", 0, Sentence([], [], rivals := {})
+    source, place, sentence = element.findtext("source") or "", 0, Sentence([], [], {})
     for token in _TOKEN.findall(etree.tostring(element, encoding="unicode")):
         if not (analyses := _analyses(*token))[0][0]:
             continue
         if len(analyses) > 1:
-            rivals[len(sentence.tokens)] = analyses
+            sentence.rivals[len(sentence.tokens)] = analyses
         touches = source.startswith(analyses[0][0], place)
         place = source.find(analyses[0][0], place) + len(analyses[0][0])
         sentence.tokens.append(analyses[0])

@@ -25,7 +25,8 @@ class Document:
 class Sentence(NamedTuple):
     tokens: list[Analysis]
     gaps: list[str]  # the white space before each token
-    rivals: Mapping[int, list[Analysis]] = {}  # all the analyses of each token that the file leaves in doubt
+    # All the analyses of each token that the file leaves in doubt. A reader that has any brings its own dict.
+    rivals: dict[int, list[Analysis]] = {}  # noqa: RUF012
 
     @property
     def is_annotated(self) -> bool:

@@ -19,23 +19,13 @@ def read(file: File) -> Iterator[Piece]:
     root = parse_html(file)
     tags = {tag.get("name"): tag.get("content") for tag in root.iter("meta") if tag.get("name")}
     document = file.document(tags | html_metadata(root))
-    owners = (
-        dict.fromkeys(next(word.iterancestors("se"), word.getparent()) for word in root.iter("w"))
-        if root.find(".//se") is None
-        else root.iter("se")
-    )
-    return of_sentences((document, _sentence(sentence)) for sentence in owners)
+    elements = root.findall(".//se") or dict.fromkeys(word.getparent() for word in root.iter("w"))
+    return of_sentences((document, _add_contents(element, Sentence([], [], {}))) for element in elements)
 
 
-def _sentence(element: Element) -> Sentence:
-    sentence = Sentence([], [], rivals := {})  # type: ignore[var-annotated]
-    _add_contents(element, sentence, rivals)
-    return sentence
-
-
-def _add_contents(element: Element, sentence: Sentence, rivals: dict[int, list[Analysis]]) -> None:
+def _add_contents(element: Element, sentence: Sentence) -> Sentence:
     """The files put each word on a line, so the spacing is that of ordinary print."""
-    tokens, gaps = sentence.tokens, sentence.gaps
+    tokens, gaps, rivals = sentence
 
     def add(analysis: Analysis) -> None:
         gaps.append("" if analysis[0][0] in _CLOSING or (tokens and tokens[-1][0] in _OPENING) else " ")
@@ -48,13 +38,14 @@ def _add_contents(element: Element, sentence: Sentence, rivals: dict[int, list[A
     add_between(element.text)
     for child in element:
         if child.tag != "w":
-            _add_contents(child, sentence, rivals)
+            _add_contents(child, sentence)
         elif text := "".join(child.itertext()).strip().translate(_STRESS):
             found = [one for ana in child.iter("ana") for one in _analyses(text, ana.get("lex"), ana.get("gr", ""))]
             if len(found) > 1:
                 rivals[len(tokens)] = found
             add(found[0] if found else (text, "_", "X", "_"))
         add_between(child.tail)
+    return sentence
 
 
 @lru_cache(1 << 18)

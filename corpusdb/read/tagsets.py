@@ -31,7 +31,8 @@ _CASE, _ANIMACY = "n=nomn g=gent d=datv a=accs v=voct l=loct i=ablt", "y=anim n=
 # imperfective and e for the perfective, but the tagger behind the corpora has them the other way round.
 _MULTEXT = {
     "N": ("NOUN", "p=Name", _GENDER, _NUMBER, _CASE, _ANIMACY),
-    "V": ("VERB", "", "i=indc m=impr n=INFN p=PRTF g=GRND", "p=pres f=futr s=past", _PERSON, _NUMBER, _GENDER, "p=pssv", "", "p=perf e=impf", _CASE),
+    "V": ("VERB", "", "i=indc m=impr n=INFN p=PRTF g=GRND", "p=pres f=futr s=past", _PERSON, _NUMBER,
+          _GENDER, "p=pssv", "", "p=perf e=impf", _CASE),
     "A": ("ADJF", "", "c=COMP s=Supr", _GENDER, _NUMBER, _CASE),
     "P": ("NPRO", "", _PERSON, _GENDER, _NUMBER, _CASE, "a=ADJF+Apro r=ADVB", _ANIMACY),
     "M": ("NUMR", "o=ADJF", _GENDER, _NUMBER, _CASE),

@@ -19,6 +19,7 @@ _TAG = re.compile(r"<(/?)([A-Za-z_?!][^\s/<>]*)([^\t]*)>\s*")
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _ENTITY = re.compile(r"&#?\w+;")
 _DOCUMENTS, _BREAKS = ("doc", "text"), ("s", "p", "sentence", "paragraph", "head", "doc", "text")
+_STOPS = (".", "!", "?", "...", "…")
 _TAG_COLUMNS = ("upos", "tag", "msd", "xpos", "pos")
 
 
@@ -29,47 +30,44 @@ def read(file: File) -> Iterator[Piece]:
 
 def _sentences(file: File) -> Iterator[tuple[Document, Sentence]]:
     declared = _DECLARED.search(next(file.blocks())[:2000])
-    analyse = _analyser(file, file.options.columns or (declared[1] if declared else None))
     document: Document | None = None
     metadata: dict[str, str] = {}
-    tokens, gaps, rivals, gap, count, marked = [], [], {}, " ", 0, False  # type: ignore[var-annotated]
+    count = 0
+    for sentence, tag in _stretches(file, file.options.columns or (declared[1] if declared else None)):
+        if sentence.tokens:
+            if not document:
+                count, name = count + 1, metadata.pop("name", None) if declared else None
+                document = file.document(metadata, name, count if metadata or count > 1 else None)
+            yield document, sentence
+        if tag and tag[2] in _DOCUMENTS:
+            own = {name: _unescaped(one or other) for name, one, other in _ATTRIBUTE.findall(tag[3])}
+            metadata, document = ({} if document or tag[1] else metadata) | own, None
+
+
+def _stretches(file: File, columns: str | None) -> Iterator[tuple[Sentence, re.Match[str] | None]]:
+    """The tokens up to each break, with the tag that made it. Without <s>, a full stop or a blank line is a break."""
+    analyse, gap, marked = _analyser(file, columns), " ", False
+    tokens, gaps, rivals = sentence = Sentence([], [], {})
     for number, line in enumerate(split_lines(file.blocks()), 1):
-        if line == "<g/>":
-            gap = ""
-            continue
-        ends = not line.strip()
-        if not ends and (line[0] != "<" or not (tag := _TAG.fullmatch(line))):
+        if tag := _TAG.fullmatch(line) if line.startswith("<") else None:
+            gap, marked = "" if tag[2] == "g" else gap, marked or tag[2] in ("s", "sentence")
+            ends = tag[2] in _BREAKS
+        elif line.strip():
             try:
                 analyses = analyse(line)
             except CorpusError as error:
                 raise CorpusError(f"{file}, line {number}: {error}") from None
-            if document is None:
-                count += 1
-                name = metadata.pop("name", None) if declared else None
-                document = file.document(metadata, name, count if metadata or count > 1 else None)
             if len(analyses) > 1:
                 rivals[len(tokens)] = analyses
             tokens.append(analyses[0])
             gaps.append(gap)
-            gap, tag = " ", None
-            if marked or (analyses[0][0] not in (".", "!", "?", "...", "…") and len(tokens) < LONGEST_SENTENCE):
-                continue
-        elif ends:
-            tag = None
-            if marked:
-                continue
-        elif tag and tag[2] not in _BREAKS:
-            gap = "" if tag[2] == "g" else gap
-            continue
-        if document and tokens:
-            yield document, Sentence(tokens, gaps, rivals)
-            tokens, gaps, rivals = [], [], {}
-        if tag and tag[2] in _DOCUMENTS:
-            own = {name: _unescaped(one or other) for name, one, other in _ATTRIBUTE.findall(tag[3])}
-            metadata, document = ({} if document or tag[1] else metadata) | own, None
-        marked = marked or bool(tag and tag[2] in ("s", "sentence"))
-    if document:
-        yield document, Sentence(tokens, gaps, rivals)
+            gap, ends = " ", not marked and (analyses[0][0] in _STOPS or len(tokens) == LONGEST_SENTENCE)
+        else:
+            ends = not marked
+        if ends:
+            yield sentence, tag
+            tokens, gaps, rivals = sentence = Sentence([], [], {})
+    yield sentence, None
 
 
 def _analyser(file: File, columns: str | None) -> Callable[[str], list[Analysis]]:

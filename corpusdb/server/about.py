@@ -16,11 +16,12 @@ _NOT_METADATA = ("document_id", "words", "tokens", "sentences", "source")
 def about(corpus: Corpus) -> dict[str, Any]:
     info, comments = {row["property"]: row["value"] for row in corpus.info()}, views.column_comments()
     names = [name for name in corpus.sql("FROM documents LIMIT 0").columns if name not in _NOT_METADATA]
-    values = "SELECT {0}::VARCHAR AS value FROM documents WHERE {0} IS NOT NULL GROUP BY {0} ORDER BY sum(words) DESC, 1 LIMIT {1}"
+    values = "SELECT {0}::VARCHAR AS value FROM documents WHERE {0} IS NOT NULL "
+    values += "GROUP BY {0} ORDER BY sum(words) DESC, 1 LIMIT {1}"
     described = corpus.sql("""
         SELECT view_name AS name, v.comment, list([column_name, c.comment] ORDER BY column_index) AS columns
-        FROM duckdb_views() AS v JOIN duckdb_columns() AS c ON table_oid = view_oid WHERE NOT v.internal AND NOT temporary
-        GROUP BY ALL ORDER BY name
+        FROM duckdb_views() AS v JOIN duckdb_columns() AS c ON table_oid = view_oid
+        WHERE NOT v.internal AND NOT temporary GROUP BY ALL ORDER BY name
     """)
     return {
         "name": corpus.path.stem,

@@ -94,14 +94,8 @@ def create(corpus: Corpus, host: str = "127.0.0.1", sql_seconds: float = console
 
 def _route(keeper: Keeper, name: str) -> Callable[..., Response]:
     method = getattr(Corpus, name)
-    parameters = [
-        one.replace(
-            kind=one.KEYWORD_ONLY,
-            **{"annotation": str, "default": one.default or ""} if one.annotation == str | Sequence[str] else {},
-        )
-        for one in list(inspect.signature(method).parameters.values())[1:]
-        if one.name not in _NAME_FILES
-    ]
+    own = list(inspect.signature(method).parameters.values())[1:]
+    parameters = [_for_a_query(one) for one in own if one.name not in _NAME_FILES]
     defaults = {one.name: one.default for one in parameters}
 
     def answer(format: str | None = None, section: str | None = None, **arguments: Any) -> Response:
@@ -122,6 +116,13 @@ def _route(keeper: Keeper, name: str) -> Callable[..., Response]:
     return answer
 
 
+def _for_a_query(parameter: inspect.Parameter) -> inspect.Parameter:
+    """Several names come as one string, with commas."""
+    if parameter.annotation == str | Sequence[str]:
+        parameter = parameter.replace(annotation=str, default=parameter.default or "")
+    return parameter.replace(kind=parameter.KEYWORD_ONLY)
+
+
 def _warm(keeper: Keeper) -> None:
     """Do before the first page what would otherwise delay it: the index, the vectors, the fonts."""
 
@@ -133,7 +134,7 @@ def _warm(keeper: Keeper) -> None:
 
     for key, question in (("about", about.about), ("warm", work)):
         with suppress(CorpusError):
-            keeper.ask(key, question)  # type: ignore[arg-type]
+            keeper.ask(key, question)
 
 
 def serve(corpus: Corpus, host: str, port: int | None, sql_seconds: float, started: Callable[[str], None]) -> None:

@@ -14,6 +14,7 @@ from corpusdb.store import views
 from corpusdb.store.database import Connection
 
 RESERVED = ("document_id", "document", "name", "words", "tokens", "sentences", "source")
+Fields = dict[str, dict[int, Any]]  # the value in each column, by the document's id
 
 
 def attach(connection: Connection, tables: Sequence[Path]) -> tuple[int, list[str]]:
@@ -46,48 +47,39 @@ def attach(connection: Connection, tables: Sequence[Path]) -> tuple[int, list[st
 def describe(connection: Connection) -> None:
     """Give `documents` its columns: what each file says of itself, and over that the user's tables."""
     connection.execute("DELETE FROM stored_metadata WHERE source NOT IN (SELECT source FROM stored_documents)")
-    given = (
-        connection.sql(
-            "SELECT document_id, m.* EXCLUDE (source, name) FROM stored_documents JOIN stored_metadata AS m USING (source, name)"
-            if len(connection.table("stored_metadata").columns) > 2
-            else "SELECT 0 AS document_id LIMIT 0"
-        )
-        .to_arrow_table()
-        .to_pydict()
-    )
-    own = connection.execute(
-        "SELECT field, list(document_id), list(value) FROM stored_own_metadata GROUP BY field ORDER BY min(rowid)"
-    ).fetchall()
-    if len(own) > MOST_COLUMNS:
-        raise CorpusError(f"The files have {len(own):,} fields of metadata, and {MOST_COLUMNS:,} is the most.")
-    fields: dict[str, dict[int, Any]] = {}
-    for name, documents, values in own:
-        fields.setdefault(f"meta_{name}" if name in RESERVED else name, {}).update(zip(documents, values, strict=True))
+    given, fields = _given(connection), _own(connection)
     for name, values in fields.items():
-        overridden = {
-            document
-            for document, value in zip(given["document_id"], given.get(name, ()), strict=False)
-            if value is not None
-        }
-        kept = [document for document in values if document not in overridden]
+        kept = [document for document in values if document not in given.get(name, ())]
         with suppress(CorpusError):  # an ambiguous column stays text, as it was written
             values.update(zip(kept, typed([values[document] for document in kept], name), strict=True))
-    for name in list(given)[1:]:
-        cells = {
-            document: value
-            for document, value in zip(given["document_id"], given[name], strict=True)
-            if value is not None
-        }
-        fields[name] = fields.get(name, {}) | cells
+    fields |= {name: fields.get(name, {}) | values for name, values in given.items()}
     ids = sorted({document for values in fields.values() for document in values})
     table = {name: _column(list(map(values.get, ids))) for name, values in fields.items() if values}
-    before = connection.table("stored_descriptions")
-    shape = before.columns, before.types
+    before = connection.execute("DESCRIBE stored_descriptions").fetchall()
     connection.execute("DROP TABLE stored_descriptions")
     connection.from_arrow(pa.table({"document_id": pa.array(ids, pa.int32()), **table})).create("stored_descriptions")
-    after = connection.table("stored_descriptions")
-    if shape != (after.columns, after.types):
+    if before != connection.execute("DESCRIBE stored_descriptions").fetchall():
         views.install(connection)
+
+
+def _given(connection: Connection) -> Fields:
+    joined = "SELECT document_id, m.* FROM stored_documents JOIN stored_metadata AS m USING (source, name)"
+    columns = connection.sql(joined).to_arrow_table().drop_columns(["source", "name"]).to_pydict()
+    ids = columns.pop("document_id")
+    return {
+        name: {document: value for document, value in zip(ids, values, strict=True) if value is not None}
+        for name, values in columns.items()
+    }
+
+
+def _own(connection: Connection) -> Fields:
+    sql = "SELECT field, list(document_id), list(value) FROM stored_own_metadata GROUP BY field ORDER BY min(rowid)"
+    fields: Fields = {}
+    for name, documents, values in connection.execute(sql).fetchall():
+        fields.setdefault(f"meta_{name}" if name in RESERVED else name, {}).update(zip(documents, values, strict=True))
+    if len(fields) > MOST_COLUMNS:
+        raise CorpusError(f"The files have {len(fields):,} fields of metadata, and {MOST_COLUMNS:,} is the most.")
+    return fields
 
 
 def _column(values: list[Any]) -> pa.Array:

@@ -5,16 +5,18 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import URL, Engine, NullPool, create_engine, inspect
+from duckdb_sqlalchemy import ConnectionWrapper
+from sqlalchemy import Engine, NullPool, create_engine, inspect
 
 from corpusdb.store import views
-from corpusdb.store.database import FORMAT, SETTINGS, connect_to_any, open_file
+from corpusdb.store.database import FORMAT, connect_to_any, open_file
 
 
 def engine_for(path: Path, *, write: bool) -> Engine:
-    """It keeps no connection open between uses, and so no lock."""
-    url = URL.create("duckdb", database=str(path.absolute()))
-    return create_engine(url, poolclass=NullPool, connect_args={"read_only": not write, "config": dict(SETTINGS)})
+    """It holds no lock between uses. A connection that the dialect made would clash with ours in its settings."""
+    return create_engine(
+        "duckdb://", poolclass=NullPool, creator=lambda: ConnectionWrapper(open_file(path, write=write))
+    )
 
 
 def upgrade(path: Path) -> None:
@@ -32,6 +34,5 @@ def migrate(path: Path) -> str:
     connection, version = connect_to_any(path)
     connection.close()
     if version != FORMAT:
-        open_file(path, write=True).close()  # for the plain message, if another program holds it
         upgrade(path)
     return version

@@ -26,7 +26,6 @@ def changing(path: Path) -> Iterator[Connection]:
 
     draft = new_draft(path)
     try:
-        open_file(draft, write=True).close()
         upgrade(draft)
         with closing(open_file(draft, write=True)) as connection, _transaction(connection, path):
             yield connection
