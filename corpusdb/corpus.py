@@ -47,7 +47,7 @@ class Corpus(Holder):
         """Write the corpus as CoNLL-U, vertical or Parquet. Gives the number of documents."""
         from corpusdb.maintain.dump import dump
 
-        return dump(self._database, as_path(path), format, where)
+        return dump(self._database, self.check_output(path), format, where)
 
     def sql(self, statement: str, parameters: Parameters = None) -> Table:
         """Run SQL, with values for its `?` or `$name` parameters."""
@@ -230,7 +230,7 @@ class Corpus(Holder):
         """Save the vectors in word2vec's text format, or in its binary one if the name ends in .bin."""
         from corpusdb.vectors import files
 
-        files.write(self._vectors, as_path(path))
+        files.write(self._vectors, self.check_output(path))
 
     def neighbours(self, word: str, *, top: int = 20) -> Table:
         """The words whose vectors are nearest to a lemma's."""
@@ -247,9 +247,12 @@ class Corpus(Holder):
     ) -> Table:
         """Score an adjective with a noun, or `pairs` of them: a list, or a file."""
         if isinstance(pairs, PathLike):
-            from corpusdb.read.lists import exactly_two
+            from corpusdb.read.lists import read_two_words
 
-            pairs = exactly_two(as_path(pairs), {"adjective": ("adj", "прилагательное"), "noun": ("существительное",)})
+            rows = read_two_words(
+                as_path(pairs), {"adjective": ("adj", "прилагательное"), "noun": ("существительное",)}
+            )
+            pairs = [(" ".join(words[:-1]), words[-1]) for _, words in rows]
         if adjective and noun and pairs is None:
             pairs = [(adjective, noun)]
         elif adjective or noun or pairs is None:

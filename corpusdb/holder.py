@@ -12,6 +12,7 @@ from corpusdb.arguments import PathLike, as_path
 from corpusdb.errors import CorpusError
 from corpusdb.load.report import IngestReport
 from corpusdb.query.database import Database
+from corpusdb.read.sources import printable
 from corpusdb.search.engine import Engine
 from corpusdb.store import sharing
 from corpusdb.store.database import confine, connect, is_database
@@ -80,6 +81,16 @@ class Holder:
             yield
         finally:
             self._database = Database(connect(self.path, write=self._writable))
+
+    def check_output(self, path: PathLike) -> Path:
+        """Refuse to write over a file that the corpus was read from, or one of the database's own."""
+        target, own = as_path(path).resolve(), self.path.resolve()
+        sql = "SELECT 1 FROM stored_documents WHERE source = $1 OR starts_with(source, $1 || '/') LIMIT 1"
+        if str(target) in (f"{own}.index", f"{own}.wal") or (
+            target.exists() and self._database.rows(sql, [printable(target)])
+        ):
+            raise CorpusError(f"{path} is among this corpus's inputs. Choose another name.")
+        return as_path(path)
 
     def close(self) -> None:
         """Let go of the file, so that another program may write to it."""

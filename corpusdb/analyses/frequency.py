@@ -70,6 +70,9 @@ def _grouped(engine: Engine, matcher: Matcher, by: list[_Column], where: str | N
     }
     rows = columns.table(rank=np.arange(len(scores)) + 1, **labels, **columns.named(scores))
 
+    if not min_freq and all(column.documents is not None for column in by) and (not top or len(rows) < top):
+        rows = _with_zeros(engine, matcher, by, rows, examples).slice(0, top or None)
+
     def lines(row: dict[str, Any]) -> Lines:
         example = examples.take(slice(row["rank"] - 1, row["rank"]))
         filters = "".join(text for column in by if column.filters for text in column.filters(example))
@@ -85,11 +88,31 @@ def _grouped(engine: Engine, matcher: Matcher, by: list[_Column], where: str | N
     return Table(rows, lines=lines, total=grouping.total, chart=Bars(list(labels), "ipm", ordered=True))
 
 
+def _with_zeros(engine: Engine, matcher: Matcher, by: list[_Column], rows: pa.Table, examples: Hits) -> pa.Table:
+    """A row for each value of the metadata that has no hit."""
+    index, documents = engine.index, np.flatnonzero(matcher.scope.documents)
+    part = _parts(engine, by)
+    values, firsts = np.unique(part[documents], return_index=True)
+    absent = ~np.isin(values, part[np.searchsorted(index.document_starts, examples.starts, "right") - 1])
+    starts = index.document_starts[np.sort(documents[firsts[absent]])]
+    labels = {
+        name: column.labels(Hits(starts, starts + 1)) for name, column in zip(rows.column_names[1:], by, strict=False)
+    }
+    zeros = {name: np.zeros(len(starts), np.int64) for name in ("f", "ipm", "documents")}
+    more = columns.table(rank=len(rows) + 1 + np.arange(len(starts)), **labels, **zeros)
+    return pa.concat_tables([rows, more], promote_options="permissive")
+
+
+def _parts(engine: Engine, by: list[_Column]) -> Ints:
+    """For each document, the number of its combination of metadata."""
+    values = [column.documents for column in by if column.documents is not None]
+    whole = np.zeros(len(engine.index.document_ids), np.int64)
+    return np.unique(np.column_stack(values), axis=0, return_inverse=True)[1].ravel() if values else whole
+
+
 def _counts(engine: Engine, matcher: Matcher, by: list[_Column], grouping: Grouping) -> dict[str, Array]:
     """A row's ipm and dispersion are taken among the documents that share its metadata."""
-    words = engine.index.document_words
-    values = [column.documents for column in by if column.documents is not None]
-    part = np.unique(np.column_stack(values), axis=0, return_inverse=True)[1].ravel() if values else 0 * words
+    words, part = engine.index.document_words, _parts(engine, by)
     words_of_part = np.bincount(part, words * matcher.scope.documents)
     return {
         "row": grouping.rows,

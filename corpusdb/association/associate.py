@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from corpusdb import columns
-from corpusdb.association import lexicon, measures
-from corpusdb.association.lexicon import SIDES, Lexicon
+from corpusdb.association import lexicon, measures, naming
+from corpusdb.association.lexicon import Lexicon
+from corpusdb.association.naming import NAMES, Meaning
 from corpusdb.association.space import ADJECTIVE, BLOCK, NOUN, Pairs, Strength
 from corpusdb.columns import Floats, Ints
 from corpusdb.errors import CorpusError
@@ -16,30 +17,15 @@ from corpusdb.export.table import Lines, Table
 from corpusdb.query.database import Database
 from corpusdb.query.ranking import check_choice, check_count
 from corpusdb.query.units import requiring
-from corpusdb.spelling import normalise
 from corpusdb.vectors import stored
 from corpusdb.vectors.text import ADJECTIVE_AND_NOUN
 
 MEASURES = ("plausibility", "comp", "w2v_rel", "d")
 SMOOTHING = {"noun": [NOUN], "adjective": [ADJECTIVE], "both": [NOUN, ADJECTIVE]}
 STRENGTHS = ("mi", "fisher")
-NAMES = ("adjective", "noun")
 USUAL = 10  # an adjective with fewer partners is suggested only for a noun that it is attested with
+ODD = 0.5
 SHORTLIST, ALIKE = 100, 30
-
-# A word as typed is a lemma, or else a form of one, or else a key of imported vectors.
-_FIND = """
-WITH meanings AS (
-    SELECT word, pos, lemma, 2 AS rank, f FROM asked JOIN stored_lemmas USING (pos) WHERE lemma = word
-    UNION ALL
-    SELECT word, pos, lemma, 1, sum(f) FROM asked JOIN stored_analyses USING (pos) WHERE form = word GROUP BY ALL
-    UNION ALL
-    SELECT word, pos, word, 0, 0 FROM asked
-)
-SELECT word, m.pos, m.lemma, vector_id, rank > 0
-FROM meanings AS m LEFT JOIN stored_vectors AS v ON v.lemma = m.lemma AND coalesce(v.pos, m.pos) = m.pos
-QUALIFY row_number() OVER (PARTITION BY word, m.pos ORDER BY rank > 0 DESC, f * rank ** 3 DESC, m.lemma, v.pos) = 1
-"""
 
 
 def strength(database: Database, name: str) -> Strength:
@@ -59,7 +45,7 @@ class Associator:
 
     def score(self, asked: Sequence[tuple[str, str]], smooth: str, strength_name: str) -> Table:
         """A row for each pair, in order."""
-        words, (a, n), notes = self._find([pair[ADJECTIVE] for pair in asked], [pair[NOUN] for pair in asked])
+        words, (a, n) = self._find([pair[ADJECTIVE] for pair in asked], [pair[NOUN] for pair in asked])
         known = np.flatnonzero((a >= 0) & (n >= 0))
         found = self._scores((a[known], n[known]), smooth, strength_name)
         found["instead"] = self._instead((a[known], n[known]), found)
@@ -68,20 +54,19 @@ class Associator:
         spread = columns.named(columns.table(**found).take(columns.numbers(rows)))
         spread["f"] = np.zeros(len(asked), np.int64)
         spread["f"][known] = found["f"]
-        note = ["; ".join(filter(None, both)) or None for both in zip(*notes, strict=True)]
-        return Table(
-            columns.table(adjective=words[ADJECTIVE], noun=words[NOUN], **spread, note=note),
-            lines=_lines,
-            chart=Bars(NAMES, "plausibility"),
-        )
+        typed = [" ".join(" ".join(pair).split()) for pair in asked]
+        named = {name: [word.lemma for word in side] for name, side in zip(NAMES, words, strict=True)}
+        table = columns.table(**named, **spread, note=list(map(naming.note, *words)), typed=typed)
+        shown = ["typed"] * (len(asked) > 1) + [name for name in table.column_names if name != "typed"]
+        return Table(table, shown, lines=_lines, chart=Bars(NAMES, "plausibility"))
 
     def suggest(
         self, noun: str, like: str | None, by: str, top: int, unseen: bool, smooth: str, strength: str
     ) -> Table:
         """The adjectives that suit a noun; with `like`, those that could stand for that one."""
         by, top = check_choice("measure", by, MEASURES), check_count("top", top)
-        words, (a, n), notes = self._find([like] if like else [], [noun])
-        if problems := list(filter(None, (*notes[ADJECTIVE], *notes[NOUN]))):
+        words, (a, n) = self._find([like] if like else [], [noun])
+        if problems := [word.problem for side in words for word in side if word.problem]:
             raise CorpusError(f"Nothing can be suggested: {'; '.join(problems)}.")
         space, plausibility = self.lexicon.space, self.lexicon.plausibility
         if like:
@@ -100,7 +85,7 @@ class Associator:
         found = self._scores((candidates[order], pairs[NOUN][order]), smooth, strength)
         named: dict[str, Any] = {
             "adjective": self._names(ADJECTIVE, candidates[order]),
-            "noun": words[NOUN] * len(order),
+            "noun": [words[NOUN][0].lemma] * len(order),
         }
         named |= {"similarity": similarity[order].astype(np.float64)} if like else {}
         rows = columns.table(rank=np.arange(1, len(order) + 1), **named, **found)
@@ -121,24 +106,16 @@ class Associator:
         partners = self.lexicon.space.sides[ADJECTIVE].partners
         return partners >= min(USUAL, np.sort(partners)[-SHORTLIST:][0])
 
-    def _find(self, *sides: Sequence[str]) -> tuple[list[list[str]], list[Ints], list[list[str | None]]]:
-        """For each side: the lemmas, their rows or -1, and what is wrong with each."""
-        typed = [[normalise(word.strip()) for word in side] for side in sides]
-        asked = sorted({(word, pos) for pos, words in zip(SIDES, typed, strict=True) for word in words})
-        found = self._database.table(_FIND, asked=columns.from_rows(asked, word=str, pos=str)).to_pylist()
-        meanings = {(word, pos): rest for word, pos, *rest in map(dict.values, found)}
-        for (_, pos), (lemma, vector_id, _) in meanings.items():
-            if vector_id is not None and lemma not in self.lexicon.rows[SIDES.index(pos)]:
-                self._extra[SIDES.index(pos)][lemma] = vector_id
+    def _find(self, *sides: Sequence[str]) -> tuple[list[list[Meaning]], list[Ints]]:
+        """For each side: the words' meanings, and their rows or -1. A word with a vector but no pair is added."""
+        found = naming.meanings(self._database, *sides)
+        for side, words in enumerate(found):
+            new = {word.lemma: word.vector_id for word in words if word.vector_id is not None}
+            self._extra[side] |= {lemma: row for lemma, row in new.items() if lemma not in self.lexicon.rows[side]}
         if any(extra.keys() - rows.keys() for extra, rows in zip(self._extra, self.lexicon.rows, strict=True)):
             self._lexicon = None
-        lemmas, rows, notes = [], [], []
-        for name, pos, words, row_of in zip(NAMES, SIDES, typed, self.lexicon.rows, strict=True):
-            side = [meanings[word, pos] for word in words]
-            lemmas.append([lemma for lemma, _, _ in side])
-            rows.append(np.array([row_of.get(lemma, -1) for lemma, _, _ in side], np.int64))
-            notes.append([_note(name, *meaning) for meaning in side])
-        return lemmas, rows, notes
+        rows = zip(found, self.lexicon.rows, strict=True)
+        return found, [np.array([row_of.get(word.lemma, -1) for word in words], np.int64) for words, row_of in rows]
 
     def _scores(self, pairs: Pairs, smooth: str, strength_name: str) -> dict[str, Any]:
         space = self.lexicon.space
@@ -179,14 +156,14 @@ class Associator:
         return candidates, rows, similarity
 
     def _instead(self, pairs: Pairs, scores: dict[str, Any]) -> list[str | None]:
-        """For each pair never seen, up to three like adjectives that suit the noun better."""
+        """For each odd pair never seen, up to three like adjectives that suit the noun better."""
         own = np.ma.filled(scores["plausibility"], np.nan)
-        odd, better = np.flatnonzero((scores["f"] == 0) & ~np.isnan(own)), [[] for _ in own]  # type: ignore[var-annotated]
+        odd, better = np.flatnonzero((scores["f"] == 0) & (own < ODD)), [[] for _ in own]  # type: ignore[var-annotated]
         if len(odd):
             candidates, rows, similarity = self._alike((pairs[ADJECTIVE][odd], pairs[NOUN][odd]))
             plausible = self.lexicon.plausibility((candidates, pairs[NOUN][odd[rows]]))
             for place in np.argsort(-_merit(plausible, similarity), kind="stable"):
-                if plausible[place] > max(own[odd[rows[place]]], 0.5):
+                if plausible[place] > ODD:
                     better[odd[rows[place]]].append(self.lexicon.words[ADJECTIVE][candidates[place]])
         return [", ".join(words[:3]) or None for words in better]
 
@@ -197,12 +174,6 @@ class Associator:
 def _merit(plausibility: Floats, similarity: Floats) -> Floats:
     """A replacement has to suit the noun, and to keep the meaning."""
     return plausibility**2 * np.maximum(similarity, 0)
-
-
-def _note(name: str, lemma: str, vector_id: int | None, in_corpus: bool) -> str | None:
-    if vector_id is not None:
-        return None
-    return f"the {name} {lemma} has no vector" if in_corpus else f"unknown {name} {lemma}"
 
 
 def _lines(row: dict[str, Any]) -> Lines:

@@ -56,7 +56,8 @@ def embed(
         )
     vectors.settings |= {"vectors": len(vectors.lemmas), "percent_covered": round(100 * covered / text.f.sum(), 1)}
     found = lexicon.count(text, vectors, also)
-    if len(found.space.embedded.f):
+    vectors.settings["pairs"] = len(found.space.embedded.f)
+    if vectors.settings["pairs"]:
         nouns = vectors.rows(found.words[NOUN], ["NOUN"] * len(found.words[NOUN]))
         contexts = vectors.contexts_at(nouns[nouns >= 0])
         found.fitted = plausibility.fit(found.space, contexts, seed, lambda *done: progress("Learning pairs", *done))

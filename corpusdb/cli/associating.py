@@ -12,7 +12,6 @@ from corpusdb.cli.options import (
     MinWordFreq,
     Top,
     Where,
-    check_not_an_input,
     gives_ranking,
     gives_table,
     opened,
@@ -26,6 +25,7 @@ from corpusdb.export.table import Table
 
 app = typer.Typer()
 
+FEW_PAIRS = 20_000
 Seed = Annotated[int, typer.Option(min=0, help="With --workers 1, the same seed gives the same vectors.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="How many cores to use; all by default.")]
 Epochs = Annotated[int, typer.Option(min=1, help="Passes over the corpus.")]
@@ -56,8 +56,6 @@ def embed(
     """
     if export and (vectors or keep):
         raise CorpusError("--export only saves the vectors that are stored. Run it by itself.")
-    if export:
-        check_not_an_input(export, [database])
     with Corpus.database(database) as corpus, progress_bar() as progress:
         if export:
             corpus.export_vectors(export)
@@ -67,6 +65,8 @@ def embed(
             dimensions=dimensions, window=window, epochs=epochs, min_count=min_count, seed=seed, workers=workers,
         )  # fmt: skip
     say(f"Stored {made['vectors']:,} vectors, which cover {made['percent_covered']}% of the corpus's words.")
+    if made["pairs"] < FEW_PAIRS:
+        say(f"Only {made['pairs']:,} adjective-noun pairs have vectors: too few to trust `associate`.")
 
 
 @app.command()

@@ -39,7 +39,9 @@ def uap(
         Path | None, typer.Option(help="Score against that sheet, labelled fixed, class or free.")
     ] = None,
     with_classes: Annotated[bool, typer.Option("--with-classes", help="Count the label class as right.")] = False,
-    top: Annotated[int | None, typer.Option(min=0, help="Score only so many forms: all, or 100 of a sheet.")] = None,
+    top: Annotated[
+        int | None, typer.Option(min=0, help="Score only so many forms: all, or as many as a sheet covers.")
+    ] = None,
     prepositions: Prepositions = "",
     measures: Annotated[str, typer.Option(help="With commas; by default the paper's six and fixedness.")] = "",
     min_word_freq: MinWordFreq = 6,

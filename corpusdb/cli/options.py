@@ -148,15 +148,8 @@ def check_not_an_input(output: Path, arguments: Iterable[Any]) -> None:
     )
     for path in inputs if target.exists() else ():
         if is_database(path):
-            among |= target.name.startswith(path.resolve().name + ".") and target.suffix in (".index", ".wal")
             with Corpus(path) as corpus:
-                among |= bool(
-                    len(
-                        corpus.sql(
-                            "FROM stored_documents WHERE source = $1 OR starts_with(source, $1 || '/')", [str(target)]
-                        )
-                    )
-                )
+                corpus.check_output(output)
     if among:
         raise CorpusError(f"{output} is among this command's inputs. Choose another name.")
 

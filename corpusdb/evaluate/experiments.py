@@ -38,16 +38,14 @@ class Experiments:
     ) -> Table:
         """Prepositions by measures, against a gold list or a labelled `uap_sheet`."""
         if gold is not None and labels is None:
-            right = ranking.read_gold(as_path(gold))
-            listed = sorted({preposition for preposition, _ in right})
+            right, labelled = ranking.read_gold(as_path(gold)), None
         elif labels is not None and gold is None:
-            right, listed = ranking.read_labels(as_path(labels), with_classes)
+            right, labelled = ranking.read_labels(as_path(labels), with_classes)
         else:
             raise CorpusError("Give either a gold list, --gold FILE, or a labelled sheet, --labels FILE.")
-        top = check_count("top", ranking.HEAD * (gold is None) if top is None else top)
-        return ranking.uap(
-            self._ranker(min_word_freq), right, _lemmas(prepositions) or listed, _measures(measures), top
-        )
+        chosen = _lemmas(prepositions) or sorted({preposition for preposition, _ in labelled or right})
+        top = check_count("top", top or 0)
+        return ranking.uap(self._ranker(min_word_freq), right, chosen, _measures(measures), top, labelled)
 
     def uap_sheet(
         self,

@@ -29,17 +29,24 @@ def read_gold(path: Path) -> set[Expression]:
     return {_expression(*words) for _, words in read_two_words(path, _HEADERS) if len(words) == 2}
 
 
-def read_labels(path: Path, with_classes: bool) -> tuple[set[Expression], list[str]]:
-    """The expressions that count as right, and all the sheet's prepositions."""
+def read_labels(path: Path, with_classes: bool) -> tuple[set[Expression], set[Expression]]:
+    """The expressions that count as right, and all the sheet's. A blank is free, unless others are marked free."""
     meanings = {word: label for label, words in LABELS.items() for word in words}
     labels: dict[Expression, str] = {}
-    for line, row in read_records(path, {**_HEADERS, "label": ("метка", "оценка")}):
+    records = read_records(path, {**_HEADERS, "label": ("метка", "оценка")})
+    blank, given = (
+        [line for line, row in records if not row["label"]],
+        {row["label"].lower() for _, row in records} - {""},
+    )
+    if blank and (not given or not given.isdisjoint(LABELS["free"])):
+        raise CorpusError(f"{path} has {len(blank):,} rows without a label, from line {blank[0]} on. Label them all.")
+    for line, row in records:
         if (label := meanings.get(row["label"].lower())) is None:
             raise CorpusError(f"{path}, line {line}: {unknown('label', row['label'], LABELS)}")
         if labels.setdefault(_expression(row["preposition"], row["form"]), label) != label:
             raise CorpusError(f"{path}, line {line}: {row['preposition']} {row['form']} has two labels. Keep one.")
     right = {expression for expression, label in labels.items() if label in ("fixed", "class")[: 1 + with_classes]}
-    return right, sorted({preposition for preposition, _ in labels})
+    return right, set(labels)
 
 
 def _expression(preposition: str, form: str) -> Expression:
@@ -60,9 +67,22 @@ def average_precision(is_gold: Sequence[bool]) -> float:
 
 
 def uap(
-    rank: Ranker, gold: Collection[Expression], prepositions: Sequence[str], measures: Sequence[str], top: int
+    rank: Ranker,
+    gold: Collection[Expression],
+    prepositions: Sequence[str],
+    measures: Sequence[str],
+    top: int | None,
+    labelled: Collection[Expression] | None = None,
 ) -> Table:
+    """Against a sheet, the rankings are scored as far down as it covers them all."""
     rankings = {measure: forms_by_preposition(rank(prepositions, measure)) for measure in measures}
+    if labelled is not None:
+        lists = [(p, forms) for ranking in rankings.values() for p, forms in ranking.items()]
+        gaps = (next((at for at, form in enumerate(forms) if (p, form) not in labelled), None) for p, forms in lists)
+        depth = min((gap for gap in gaps if gap is not None), default=1 << 40)
+        if not depth or depth < (top or 0):
+            raise CorpusError(f"The sheet covers only the top {depth} of these rankings. Use the options that made it.")
+        top = top or min(depth, HEAD)
     found = {
         preposition: count
         for preposition, forms in sorted(rankings[measures[0]].items())

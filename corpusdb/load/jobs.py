@@ -59,9 +59,9 @@ def work(job: list[Item], options: Options, annotator: Annotator) -> Result:
 
 def _read(source: Source, options: Options) -> Iterator[Piece | Outcome]:
     """The pieces, and last of all the outcome."""
-    outcome = Outcome(source.path, source.name, reason="empty")
+    outcome, file = Outcome(source.path, source.name, reason="empty"), File(source, options)
     try:
-        for piece in formats.read(File(source, options)):
+        for piece in formats.read(file):
             if outcome.reason:
                 outcome = Outcome(source.path, source.name, piece.document.encoding)
             yield piece
@@ -69,7 +69,7 @@ def _read(source: Source, options: Options) -> Iterator[Piece | Outcome]:
         outcome = outcome._replace(reason=error.args[1])
     except CorpusError as error:
         outcome = outcome._replace(error=str(error))
-    yield outcome
+    yield outcome._replace(remark=file.remark)
 
 
 def _grouped(found: Iterable, go_together: Callable[..., bool]) -> Iterator[list]:

@@ -95,6 +95,7 @@ def run(database: Path, request: Request, progress: Progress) -> IngestReport:
             why = "".join(f"\n  {line}" for line in [*selection.failed, *map(": ".join, left_out)][:10])
             raise CorpusError(f"No text to load in {', '.join(map(str, request.paths))}.{why}")
         progress("Counting", total, total)
+        warnings = metadata.hand_down(connection, outdated, [extent.document for extent in loaded])
         writer.remove(outdated + retagged)
         connection.execute(request.memory.for_duckdb(reading=False))
         writer.finish(pool, request.ngrams, request.memory.pairs)
@@ -124,6 +125,7 @@ def run(database: Path, request: Request, progress: Progress) -> IngestReport:
         encodings=selection.encodings,
         described=described,
         unmatched=unmatched,
+        warnings=warnings,
         seconds=time.perf_counter() - started,
     )
 

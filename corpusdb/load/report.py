@@ -20,6 +20,7 @@ class IngestReport:
     encodings: Mapping[str, int]  # the files read in each
     described: int  # documents that got metadata
     unmatched: Sequence[str]  # rows of metadata that name no document
+    warnings: Sequence[str]
     seconds: float
 
     def __str__(self) -> str:
@@ -44,7 +45,7 @@ class IngestReport:
         if self.described:
             lines.append(f"Attached metadata to {count_of(self.described, 'document')}.")
         lines += _listed(f"No document matches {count_of(len(self.unmatched), 'row')} of metadata:", self.unmatched)
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.warnings])
 
 
 def _listed(heading: str, items: Sequence[str], shown: int = SHOWN) -> list[str]:

@@ -37,6 +37,7 @@ class Outcome(NamedTuple):
     encoding: str | None = None
     reason: str | None = None
     error: str | None = None
+    remark: str | None = None  # on a part that was left out
 
 
 class Selection:
@@ -51,6 +52,7 @@ class Selection:
         self._paths = sorted(self._stored)
         self._outdated: dict[str, list[int]] = {}  # the documents of each file that has changed
         self._unchanged: set[str] = set()
+        self._spared: set[str] = set()  # changed files that could not be read
         self.moved: dict[str, str] = {}  # the new path of each file that is gone from its old one
         self.left_out: list[LeftOut] = []
         self.failed: list[str] = []
@@ -66,7 +68,11 @@ class Selection:
 
     @property
     def outdated(self) -> list[int]:
-        return [document for documents in self._outdated.values() for document in documents]
+        """A file that could not be read keeps its old text, unless that has come in under another name."""
+        kept = {
+            path for path in self._spared & self._outdated.keys() if self._stored[path].digest not in self._by_content
+        }
+        return [document for path, documents in self._outdated.items() if path not in kept for document in documents]
 
     def sources(self) -> Iterator[Source]:
         """Each has to be read, or to be in memory, before the next is asked for."""
@@ -80,18 +86,18 @@ class Selection:
             self.bytes_read += file.size
 
     def note(self, outcome: Outcome) -> None:
-        """A file that has gone bad keeps the documents that it had."""
         if outcome.error and not self._skip_errors:
             raise CorpusError(f"{outcome.error}\nNothing was changed. --skip-errors loads the other files.")
         if outcome.error:
             self.failed.append(outcome.error)
-            self._outdated.pop(outcome.path, None)
+            self._spared.add(outcome.path)
         elif outcome.reason:
             self.left_out.append(LeftOut(outcome.name, outcome.reason))
             if outcome.reason != "empty":
-                self._outdated.pop(outcome.path, None)
+                self._spared.add(outcome.path)
         elif outcome.encoding:
             self.encodings[outcome.encoding] += 1
+            self.left_out += [LeftOut(outcome.name, outcome.remark)] if outcome.remark else []
 
     @contextmanager
     def _noting_errors(self, file: Source) -> Iterator[None]:
@@ -144,6 +150,10 @@ class Selection:
         if path == source.path or self._keep_copies or (source.path in self._outdated and self._was_a_copy(source)):
             return True
         if path in self._stored and path not in self.moved and not still_exists(path):
+            if not self._is_unchanged(source, self._stored[path]):
+                self._outdated[path] = self._stored[path].document_ids
+                self._by_content[source.digest] = source.path, source.name
+                return True
             self.moved[path] = source.path
             self.left_out.append(LeftOut(source.name, f"loaded already, before it moved from {path}"))
         else:

@@ -16,7 +16,7 @@ MOST_TIMES, ALWAYS_ALLOWED = 200, 200 << 20  # what a file may unpack to: so man
 DEEPEST = 4
 OFFICE = {"docx": "word/document.xml", "xlsx": "xl/workbook.xml"}  # these zips are documents
 _MAGIC = {b"\x1f\x8b": ".gz", b"BZh": ".bz2", b"\xfd7zXZ\0": ".xz", b"PK\3\4": ".zip"}
-_SUFFIXES = {"", ".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz", *COMPRESSED}
+_SUFFIXES = {"", ".fb2", ".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz", *COMPRESSED}
 
 
 class Allowance:
@@ -70,12 +70,16 @@ def _inside(source: Source, kind: str, file: IO[bytes], allowance: Allowance) ->
             suffix = PurePosixPath(PurePosixPath(source.name).stem).suffix.lower() or "."
             yield Source(source.path, source.name, *_held(file, allowance), source.named, suffix)
             return
+    seen = set()
     for inner, stream in _zip_members(source, file, allowance) if kind == ".zip" else _tar_members(file, allowance):
         inner = str(PurePosixPath(printable(inner).replace("\\", "/").lstrip("/")))
         name = inner if source.named else f"{source.name}/{inner}"
         if reason := why_not(inner):
             yield LeftOut(name, reason)
+        elif inner in seen:
+            raise CorpusError(f"{source} holds {inner} twice. Pack it again, with the version that you want.")
         else:
+            seen.add(inner)
             yield Source(f"{source.path}/{inner}", name, *_held(stream, None))
 
 

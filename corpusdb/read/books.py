@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from corpusdb.errors import CorpusError
 from corpusdb.read.file import File
-from corpusdb.read.markup import Element, Layout, local, parse_html, parse_xml, running_text, words_of
+from corpusdb.read.markup import SOFT_BREAK, Element, Layout, local, parse_html, parse_xml, running_text, words_of
 from corpusdb.read.pieces import Piece
 from corpusdb.read.plain import cut
 
 _NOTE_MARK = re.compile(r"[\[({]?[\d*†]+[\])}]?")
-_PREFERRED = {"choice": ("reg", "corr", "expan"), "app": ("lem",)}
+_PREFERRED = {"choice": ("reg", "corr", "expan"), "app": ("lem",), "rdgGrp": ("lem",)}
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -44,6 +44,11 @@ def _html_rule(name: str, element: Element) -> str | None:
     return "verbatim" if name == "pre" else None
 
 
+def _docx_rule(name: str, element: Element) -> str | None:
+    hidden = element.find("{*}rPr/{*}vanish") if name == "r" else None
+    return "skip" if hidden is not None and not {"0", "false"} & set(hidden.values()) else None
+
+
 FB2 = Layout(
     "p subtitle title section stanza text-author date empty-line td th epigraph cite",
     "image binary",
@@ -53,13 +58,13 @@ FB2 = Layout(
 TEI = Layout(
     "p ab div head lg sp speaker stage item cell label opener closer dateline salute signed byline trailer epigraph u",
     "teiHeader front back note del fw figDesc castList surplus desc",
-    {"l": "\n", "lb": " ", "w": " ", "gap": " ", "space": " "},
+    {"l": "\n", "lb": SOFT_BREAK, "w": " ", "gap": " ", "space": " "},
     _tei_rule,
 )
 HTML = Layout(
     "p div h1 h2 h3 h4 h5 h6 li dd dt td th tr blockquote pre section article header figcaption caption hr "
-    "address center ul ol dl",
-    "head title script style noscript template nav aside footer menu button select textarea svg math iframe object rt",
+    "address center ul ol dl nav aside footer menu details summary figure main form fieldset legend table",
+    "title script style noscript template nav aside footer menu button select textarea svg math iframe object rt",
     {"br": "\n"},
     _html_rule,
 )
@@ -67,6 +72,7 @@ DOCX = Layout(
     "p",
     "pPr rPr del moveFrom Fallback",
     {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": "\u00ad"},
+    _docx_rule,
     only_in="t",
 )
 
@@ -107,7 +113,7 @@ def read_tei(file: File) -> Iterator[Piece]:
 
 
 def read_html(file: File) -> Iterator[Piece]:
-    root = parse_html(file)
+    root = parse_html(file, file.text())
     main = root.findall(".//main")
     return cut(file.document(html_metadata(root)), [running_text(main[0] if len(main) == 1 else root, HTML)])
 
@@ -116,7 +122,7 @@ def html_metadata(root: Element) -> dict[str, str]:
     tags = {(tag.get("name") or tag.get("property") or "").lower(): tag.get("content") for tag in root.iter("meta")}
     dates = ("date", "dc.date", "article:published_time", "created")
     return {
-        "title": words_of(root.find("head/title")) or tags.get("og:title") or tags.get("header") or "",
+        "title": words_of(root.find(".//title")) or tags.get("og:title") or tags.get("header") or "",
         "author": tags.get("author") or tags.get("dc.creator") or "",
         "date": _day(next(filter(None, map(tags.get, dates)), "")),
     }

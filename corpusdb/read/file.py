@@ -31,6 +31,7 @@ class File:
     def __init__(self, source: Source, options: Options) -> None:
         self.source, self.options = source, options
         self.used: dict[str, Any] = {}  # the options that bear on this file, as they applied
+        self.remark: str | None = None  # on a part that was left out
         self._documents = 0
 
     def __str__(self) -> str:

@@ -22,11 +22,13 @@ XML: dict[str, Any] = {
 _SPACES = re.compile("  +")
 # XML can hold neither: one stands where a word runs on across a break, and the other for a space that has to stay.
 _JOIN, _KEPT = "\uffff", "\ufffe"
+SOFT_BREAK = "\v"  # the end of a printed line, which matters only after a hyphen
 _TOKEN = re.compile(
     r"""<!\[CDATA\[.*?\]\]>|<!--.*?-->|<[?!][^<>]*>|<(/?)([A-Za-z][\w:.-]*)(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*\s*(/?)>|<""",
     re.DOTALL,
 )
 _AMPERSAND = re.compile(r"&(?!#\d+;|#x[\da-fA-F]+;|(?:lt|gt|amp|quot|apos);)(\w+;)?")
+_HTML_ENDS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -60,9 +62,10 @@ def not_xml(file: File, error: Any) -> CorpusError:
     return CorpusError(f"{file} is damaged or cut short: {error.msg}.{outside}")
 
 
-def parse_html(file: File) -> Element:
+def parse_html(file: File, text: str) -> Element:
+    """A browser shows what comes after the end tags too."""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True, remove_comments=True, remove_pis=True)
-    root = etree.fromstring(file.text().encode() + b" ", parser)
+    root = etree.fromstring(_HTML_ENDS.sub("", text).encode() + b" ", parser)
     for error in parser.error_log.filter_from_fatals():
         raise not_xml(file, etree.XMLSyntaxError(error.message, 0, error.line, 0))
     return etree.Element("html") if root is None else root
@@ -135,4 +138,5 @@ def running_text(root: Element, layout: Layout) -> str:
                 add(element.text)
     text = "".join(parts)
     text = re.sub(rf"-?\s*{_JOIN}\s*", "", text) if _JOIN in text else text
+    text = re.sub(rf"(?<=-)\s*{SOFT_BREAK}\s*", "\n", text).replace(SOFT_BREAK, " ") if SOFT_BREAK in text else text
     return (_SPACES.sub(" ", text) if "  " in text else text).replace(_KEPT, " ")

@@ -92,11 +92,11 @@ def _with_name_rejoined(cells: list[Any], key: int, width: int, finder: _Finder)
     return next(([*cells[:key], name, *cells[end:]] for name in names if end > key + 1 and finder.find(name)), cells)
 
 
-def _merit(sheet: list[Row], column: int, finder: _Finder) -> tuple[int, bool, int]:
-    """The documents that a column names; on a tie, a telling header, and then the wider table."""
+def _merit(sheet: list[Row], column: int, finder: _Finder) -> tuple[int, int]:
+    """The documents that a column names, doubled under a telling header, since row numbers may name some by chance."""
     cells = [_cell(cells, column) for _, cells in sheet]
     named = {document.source for cell in cells for document in finder.find(cell)}
-    return len(named), any(column_name(cell) in _KEY_NAMES for cell in cells[:10]), _width(sheet)
+    return len(named) * (1 + any(column_name(cell) in _KEY_NAMES for cell in cells[:10])), _width(sheet)
 
 
 def _split(sheet: list[Row], key: int, finder: _Finder, path: Path) -> tuple[list[Any], list[Row]]:
@@ -124,7 +124,11 @@ def _names(header: list[Any], key: int, reserved: Sequence[str], path: Path) -> 
 
 
 def _plain(path: str) -> str:
-    return str(PurePosixPath(unicodedata.normalize("NFC", path).replace("\\", "/"))).lower().replace("ё", "е")
+    return (
+        str(PurePosixPath(" ".join(unicodedata.normalize("NFC", path).split()).replace("\\", "/")))
+        .lower()
+        .replace("ё", "е")
+    )
 
 
 def _cell(cells: list[Any], column: int) -> Any:

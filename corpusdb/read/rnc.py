@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from corpusdb.errors import CorpusError
 from corpusdb.read.books import html_metadata
 from corpusdb.read.file import File
 from corpusdb.read.markup import Element, parse_html
@@ -11,15 +12,21 @@ from corpusdb.read.pieces import Analysis, Piece, Sentence, of_sentences
 from corpusdb.read.tagsets import from_rnc
 
 _BETWEEN = re.compile(r"(\s*)(\w+(?:[-.,]\w+)*|\.{2,}|-{2,}|[?!]+|\S)")
+_ENDED = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
 _CLOSING, _OPENING = ".,;:!?…)]»", "([«"
 _STRESS = str.maketrans("", "", "`")
 
 
 def read(file: File) -> Iterator[Piece]:
-    root = parse_html(file)
+    if not _ENDED.search((text := file.text())[-1000:]):
+        raise CorpusError(f"{file} is cut short: it does not end with </body> or </html>.")
+    root = parse_html(file, text)
     tags = {tag.get("name"): tag.get("content") for tag in root.iter("meta") if tag.get("name")}
     document = file.document(tags | html_metadata(root))
-    elements = root.findall(".//se") or dict.fromkeys(word.getparent() for word in root.iter("w"))
+    # Words outside any sentence, as in a heading, make one with their neighbours.
+    for word in root.xpath("//w[not(ancestor::se)]"):
+        word.getparent().tag = "se"
+    elements = root.iter("se")
     return of_sentences((document, _add_contents(element, Sentence([], [], {}))) for element in elements)
 
 
@@ -37,9 +44,9 @@ def _add_contents(element: Element, sentence: Sentence) -> Sentence:
 
     add_between(element.text)
     for child in element:
-        if child.tag != "w":
+        if child.tag not in ("w", "se"):
             _add_contents(child, sentence)
-        elif text := "".join(child.itertext()).strip().translate(_STRESS):
+        elif child.tag == "w" and (text := "".join(child.itertext()).strip().translate(_STRESS)):
             found = [one for ana in child.iter("ana") for one in _analyses(text, ana.get("lex"), ana.get("gr", ""))]
             if len(found) > 1:
                 rivals[len(tokens)] = found

@@ -5,10 +5,11 @@ import io
 import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from corpusdb.errors import CorpusError
 from corpusdb.read.decoding import NotText, opened, split_lines
@@ -53,9 +54,8 @@ def read_csv(file: File) -> Iterator[Piece]:
         )
         for separator in SEPARATORS
     }
-    headers = {
-        mark: next((row for row in rows if _text_key(file, row) is not None), []) for mark, rows in starts.items()
-    }
+    places = {mark: _header_among(file, rows) for mark, rows in starts.items()}
+    headers = {mark: [] if at is None else starts[mark][at] for mark, at in places.items()}
     separator = max(headers, key=lambda mark: len(headers[mark]))
     if not headers[separator]:
         raise _no_column(file)
@@ -98,18 +98,40 @@ def read_parquet(file: File) -> Iterator[Piece]:
             if _text_key(file, names) is None:
                 raise _no_column(file)
             batches = table.iter_batches(500, columns=[name for name in names if not name.startswith("__index_level_")])
-            yield from _documents(file, (record for batch in batches for record in batch.to_pylist()))
+            yield from _documents(
+                file, (record for batch in batches for record in _with_times_as_text(batch).to_pylist())
+            )
     except (pa.ArrowException, ValueError) as error:
         raise CorpusError(f"{file} cannot be read as Parquet: {error}") from None
 
 
+def _with_times_as_text(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Python's own types hold fewer years and digits than Arrow's."""
+    columns = [
+        pc.replace_substring_regex(column.cast(pa.string()), r"\.0+\b", "")
+        if pa.types.is_temporal(column.type)
+        else column
+        for column in batch.columns
+    ]
+    return pa.record_batch(columns, batch.schema.names)
+
+
 def _under_header(file: File, rows: Iterator[Row], strict: bool) -> Iterator[Record]:
     filled = (row for row in rows if any(cell is not None and str(cell).strip() for cell in row[1]))
-    header = next((cells for _, cells in islice(filled, TITLE_ROWS) if _text_key(file, cells) is not None), None)
-    names = [column_name(cell) for cell in header or ()][:MOST_COLUMNS]
+    top = list(islice(filled, TITLE_ROWS))
+    if (at := _header_among(file, [cells for _, cells in top])) is None:
+        return
+    header = top[at][1]
+    names = [column_name(cell) for cell in header][:MOST_COLUMNS]
+    needed = names.index(_text_key(file, names)) + 1
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise CorpusError(f"{file} has two columns named {twice[0]}. Rename one.")
-    for line, cells in filled if header else ():
+    for line, cells in chain(top[at + 1 :], filled):
+        if strict and len(cells) < needed:
+            raise CorpusError(
+                f"{file}, line {line}: too few cells. Put a text with a line break in quotes, "
+                "and double those inside it."
+            )
         if strict and any(map(str.strip, cells[len(names) :])):
             raise CorpusError(
                 f"{file}, line {line}: more cells than the header has. Put a cell with a separator in quotes."
@@ -118,16 +140,27 @@ def _under_header(file: File, rows: Iterator[Row], strict: bool) -> Iterator[Rec
             yield dict(zip(names, cells, strict=False))
 
 
+def _header_among(file: File, rows: list[list[Any]]) -> int | None:
+    """The fullest row that names the column. Any row above it is a title, and so has fewer cells."""
+    sizes = [sum(cell is not None and bool(str(cell).strip()) for cell in row) for row in rows]
+    naming = [at for at, row in enumerate(rows) if _text_key(file, row) is not None]
+    return max(
+        (at for at in naming if max(sizes[:at], default=0) < max(sizes[at], 2)), key=sizes.__getitem__, default=None
+    )
+
+
 def _documents(file: File, records: Iterable[Any]) -> Iterator[Piece]:
     file.used["text_column"] = file.options.text_column
     keys: dict[tuple[str, ...], Any] = {}
+    textless = 0
     for number, record in enumerate(records, 1):
         names = tuple(record) if isinstance(record, dict) else ()
         if names not in keys:
             keys[names] = _text_key(file, names)
             if {"sentence_id", "position", "lemma"} <= set(names):
                 raise NotText(file, "a table of tokens, not of texts")
-        if (text := record.pop(keys[names]) if keys[names] else None) is None:
+        if (text := record.pop(keys[names]) if keys[names] else None) is None or text != text:  # NaN
+            textless += 1
             continue
         if isinstance(text, list) and all(isinstance(part, str) for part in text):
             text = "\n\n".join(text)
@@ -140,6 +173,7 @@ def _documents(file: File, records: Iterable[Any]) -> Iterator[Piece]:
         yield from cut(file.document(metadata, part=number), [text])
     if not any(keys.values()):
         raise _no_column(file)
+    file.remark = f"{textless:,} of its rows, which have no text" if textless else None
 
 
 def _cell(value: Any) -> Any:

@@ -25,6 +25,7 @@ _TRUTH = {"true": True, "false": False, "истина": True, "ложь": False}
 _NUMBER = re.compile(r"[-−+]?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:\s\d{3}){1,4})(?:[.,]\d+)?(?:E[-+]\d\d)?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}(?:(?:\1\d{3})+|(?:\1\d{3})*(?!\1)[.,]\d+)")  # 1,234.5 or 1.234.567
 _BLANKS = re.compile(r"[\s\x00-\x1f]+")  # a no-break space would keep a document out of its author's subcorpus
+_ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _DATE = re.compile(r"(\d{4}|\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d?)(?:[ T]0?0:00(?::00)?)?")
 
@@ -45,10 +46,15 @@ def workbook(path: Path | Source) -> Iterator[Iterator[Row]]:
     def rows(sheet: Any) -> Iterator[Row]:
         sheet.reset_dimensions()  # some programs write them wrong
         with _damage_explained(path):
-            yield from enumerate(map(list, sheet.values), 1)
+            yield from enumerate(([_unescaped(cell) for cell in row] for row in sheet.values), 1)
 
     with opened(path) as file, _damage_explained(path):
         yield from map(rows, openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets)
+
+
+def _unescaped(cell: Any) -> Any:
+    """Excel writes a control character as _x000D_."""
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell) if isinstance(cell, str) else cell
 
 
 @contextlib.contextmanager
@@ -62,9 +68,13 @@ def _damage_explained(path: Path | Source) -> Iterator[None]:
 def _delimited(path: Path) -> list[list[Row]]:
     text, sheets = "".join(read_blocks(path)), []
     for separator in SEPARATORS:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=False)
+        # A quote that is left open swallows the last line.
+        reader = csv.reader(io.StringIO(f"{text}\n\v"), delimiter=separator, skipinitialspace=True, strict=False)
         try:
-            sheets.append([(reader.line_num, cells) for cells in reader])
+            *rows, (_, last) = ((reader.line_num, cells) for cells in reader)
+            if last != ["\v"] and any(len(cells) > 1 for _, cells in rows[:5]):
+                raise CorpusError(f"{path}, line {rows[-1][0] + 1}: a quote is left open.")
+            sheets.append(rows)
         except csv.Error as error:
             raise CorpusError(f"{path}, line {reader.line_num}: {error}. Is a quote left open?") from None
     return sheets
@@ -106,6 +116,8 @@ def _numbers(texts: set[str], where: str) -> dict[str, Any] | None:
     numbers = {
         text: float("".join(grouped.get(text, text).split()).replace(",", ".").replace("−", "-")) for text in texts
     }
+    if max(map(abs, numbers.values())) >= 1e15:  # an id, which a number would round
+        return None
     return (
         {text: int(number) for text, number in numbers.items()}
         if all(map(float.is_integer, numbers.values()))

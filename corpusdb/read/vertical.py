@@ -15,7 +15,7 @@ OPENING = r"(?:\s*<[^\n<>]*>[^\S\n]*\n)*+(?<=>\n)(?<!html>\n)[^\s<]+\t[^\n]+\n(?
 DECLARATION = "<!-- #vrt positional-attributes: {} -->"
 LONGEST_SENTENCE = 10_000  # in a file that marks none
 _DECLARED = re.compile(DECLARATION.format("(.*?)"))
-_TAG = re.compile(r"<(/?)([A-Za-z_?!][^\s/<>]*)([^\t]*)>\s*")
+_TAG = re.compile(r"\s*<(/?)([A-Za-z_?!][^\s/<>]*)([^\t]*)>\s*")
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _ENTITY = re.compile(r"&#?\w+;")
 _DOCUMENTS, _BREAKS = ("doc", "text"), ("s", "p", "sentence", "paragraph", "head", "doc", "text")
@@ -31,17 +31,18 @@ def read(file: File) -> Iterator[Piece]:
 def _sentences(file: File) -> Iterator[tuple[Document, Sentence]]:
     declared = _DECLARED.search(next(file.blocks())[:2000])
     document: Document | None = None
-    metadata: dict[str, str] = {}
+    opened: dict[str, dict[str, str]] = {}  # the attributes of the <doc> and the <text> that a token is in
     count = 0
     for sentence, tag in _stretches(file, file.options.columns or (declared[1] if declared else None)):
         if sentence.tokens:
             if not document:
+                metadata = {name: value for own in opened.values() for name, value in own.items()}
                 count, name = count + 1, metadata.pop("name", None) if declared else None
                 document = file.document(metadata, name, count if metadata or count > 1 else None)
             yield document, sentence
         if tag and tag[2] in _DOCUMENTS:
             own = {name: _unescaped(one or other) for name, one, other in _ATTRIBUTE.findall(tag[3])}
-            metadata, document = ({} if document or tag[1] else metadata) | own, None
+            opened[tag[2]], document = own, None
 
 
 def _stretches(file: File, columns: str | None) -> Iterator[tuple[Sentence, re.Match[str] | None]]:
@@ -49,7 +50,7 @@ def _stretches(file: File, columns: str | None) -> Iterator[tuple[Sentence, re.M
     analyse, gap, marked = _analyser(file, columns), " ", False
     tokens, gaps, rivals = sentence = Sentence([], [], {})
     for number, line in enumerate(split_lines(file.blocks()), 1):
-        if tag := _TAG.fullmatch(line) if line.startswith("<") else None:
+        if tag := _TAG.fullmatch(line) if "<" in line else None:
             gap, marked = "" if tag[2] == "g" else gap, marked or tag[2] in ("s", "sentence")
             ends = tag[2] in _BREAKS
         elif line.strip():

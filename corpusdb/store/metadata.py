@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from corpusdb.errors import CorpusError
 from corpusdb.read.metadata import Known, read_metadata
+from corpusdb.read.pieces import Document
 from corpusdb.read.tables import MOST_COLUMNS, typed
 from corpusdb.store import views
 from corpusdb.store.database import Connection
@@ -28,8 +29,7 @@ def attach(connection: Connection, tables: Sequence[Path]) -> tuple[int, list[st
             connection.execute("SELECT DISTINCT source, name FROM stored_documents ORDER BY ALL").fetchall(),
         )
     )
-    stored = connection.sql("FROM stored_metadata").to_arrow_table()
-    rows = {Known(row["source"], row["name"]): row for row in stored.to_pylist()}
+    rows = _stored(connection)
     described, unmatched = set[Known](), []
     for table in tables:
         found = read_metadata(table, documents, RESERVED)
@@ -37,11 +37,47 @@ def attach(connection: Connection, tables: Sequence[Path]) -> tuple[int, list[st
             rows.setdefault(document, document._asdict()).update(values)
         described.update(found.values)
         unmatched += found.unmatched
-    names = dict.fromkeys(name for row in rows.values() for name in row)
+    _store(connection, rows)
+    return len(described), unmatched
+
+
+def hand_down(connection: Connection, outdated: Sequence[int], new: Sequence[Document]) -> list[str]:
+    """Give the user's metadata of replaced documents to those that come from the same file, or with the same content.
+
+    What was said of single rows of a table cannot follow them through a change. Gives the files where it is dropped.
+    """
+    if not outdated or not (rows := _stored(connection)):
+        return []
+    sql = "SELECT source, digest[:64], list(name) FROM stored_documents WHERE document_id = ANY(?) GROUP BY ALL"
+    files, dropped = {}, set()
+    for source, digest, names in connection.execute(sql, [outdated]).fetchall():
+        said = {name: rows.pop(Known(source, name), {}) | {"source": None, "name": None} for name in set(names)}
+        first, *others = said.values()
+        files[source] = files[digest] = digest, said, first if all(other == first for other in others) else None
+    for document in new:
+        if found := files.get(document.source) or files.get(document.digest):
+            digest, said, shared = found
+            if shared is None and digest != document.digest and '"text_column"' in document.options:
+                dropped.add(
+                    f"{document.source} has changed, so the metadata given for its rows is dropped. Give it again."
+                )
+            elif len(row := shared or said.get(document.name, {})) > 2:
+                key = Known(document.source, document.name)
+                rows[key] = row | key._asdict()
+    _store(connection, rows)
+    return sorted(dropped)
+
+
+def _stored(connection: Connection) -> dict[Known, dict[str, Any]]:
+    rows = connection.sql("FROM stored_metadata").to_arrow_table().to_pylist()
+    return {Known(row["source"], row["name"]): row for row in rows}
+
+
+def _store(connection: Connection, rows: dict[Known, dict[str, Any]]) -> None:
+    names = dict.fromkeys(("source", "name", *(name for row in rows.values() for name in row)))
     merged = pa.table({name: _column([row.get(name) for row in rows.values()]) for name in names})
     connection.execute("DROP TABLE stored_metadata")
     connection.from_arrow(merged).create("stored_metadata")
-    return len(described), unmatched
 
 
 def describe(connection: Connection) -> None:

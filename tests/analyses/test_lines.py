@@ -33,3 +33,13 @@ def test_awkward_words(load):
 def test_a_row_is_found_by_any_word_of_its_name(known):
     assert known.corpus.freq("_", by="year").lines("1882").where == "\"year\" = '1882'"
     assert known.corpus.profile("в ?").lines("Gen").pattern.endswith('gram_case=="Gen"')
+
+
+def test_metadata_without_a_hit_can_have_its_row(load):
+    corpus = load("Кот спит.", "Дом стоит.", "Кот и кот.")
+    table = corpus.freq("кот", by="document", min_freq=0)
+    assert [(row["document"], row["f"], row["ipm"]) for row in table][1:] == [
+        ("000.txt", 1, 500_000),
+        ("001.txt", 0, 0),
+    ]
+    assert corpus.count(*table.lines(2)) == 0

@@ -99,7 +99,18 @@ def test_suggestions(themed):
 
 def test_words_are_taken_as_typed_and_unknown_ones_are_named(themed):
     typed, unknown = themed.associate(pairs=[(" ААКУ", "Аоку"), ("жаркий", "аок")])
-    assert typed == themed.associate("аак", "аок")[0]
+    assert typed == themed.associate("аак", "аок")[0] | {"typed": "ААКУ Аоку"}
     assert (unknown["note"], unknown["plausibility"], unknown["d"]) == ("unknown adjective жаркий", None, None)
     with pytest.raises(CorpusError, match="unknown noun шоколад"):
         themed.suggest("шоколад")
+
+
+def test_a_learners_list_is_scored_whole_with_its_faults_named(load, tmp_path):
+    corpus = load("Красивая река и красивый дом. Каждый дом стоит. " * 3)
+    corpus.embed(min_count=1, dimensions=4)
+    (tmp_path / "pairs.txt").write_text(
+        "1) красивая река.\n2) красивая дом\n3) очень красивый дом\n4) каждый дом\n", encoding="utf-8"
+    )
+    assert corpus.associate(pairs=tmp_path / "pairs.txt")["note"] == [
+        None, "the forms do not agree in gender or number", "unknown adjective очень красивый", "unknown adjective каждый (the corpus has it as DET)",
+    ]  # fmt: skip

@@ -48,6 +48,11 @@ def test_a_sheet_is_written_labelled_and_scored(slots, tmp_path):
         50,
         100,
     ]
+    with pytest.raises(CorpusError, match="only the top 3"):
+        slots.evaluate.uap(labels=path, measures="f", top=4)
+    path.write_text(text.replace("FIXED", "free"), encoding="utf-8")
+    with pytest.raises(CorpusError, match="without a label, from line 6"):
+        slots.evaluate.uap(labels=path)
     path.write_text(text.replace("FIXED", "maybe"), encoding="utf-8")
     with pytest.raises(CorpusError, match="line 5: Unknown label 'maybe'"):
         slots.evaluate.uap(labels=path)

@@ -67,6 +67,8 @@ function searchBox() {
 
   async function search({ q }) {
     show([]);
+    const [, adjective, noun] = q.match(/^\s*([а-яё-]+)\s+([а-яё-]+)\s*$/i) ?? [];
+    if (noun && state().page === "pair") return go(address({ page: "pair", adjective, noun }));
     try {
       const { pages } = q.trim() ? await get("pages", { pattern: q }) : { pages: [] };
       go(address({ page: STICKY.includes(state().page) && pages.includes(state().page) ? state().page : pages[0], q: q.trim() }));

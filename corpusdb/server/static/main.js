@@ -64,7 +64,7 @@ addEventListener("click", (event) => {
   }
 });
 addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.closest("input, textarea, select")) {
+  if (event.key === "/" && (!event.target.closest("input, textarea, select") || (event.target.id === "q" && !event.target.value))) {
     event.preventDefault();
     document.getElementById("q").select();
   }

@@ -30,6 +30,7 @@ function evidence(page, row) {
   return [
     el(`.verdict${!row.f && row.plausibility <= 0.35 ? ".odd" : ""}`, null, el("b", { id: "plausibility" }, number(row.plausibility, 2)),
       el("div", null, el("h1", null, `${row.adjective} + ${row.noun}`), el("p.lead", null, t(verdict)), el("p.soft", null, explain("plausibility", page.about)))),
+    row.note && el("p.error", null, row.note),
     el("dl", null, item("f", "times in the corpus"), item("comp", "the cosine of the two words' vectors"),
       item("w2v_rel", "the most similar attested pair:", row.nearest_pair), item("d", "association with like nouns:", row.d_words)),
   ];

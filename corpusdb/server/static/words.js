@@ -7,7 +7,8 @@ export const language = () => (state().lang ?? navigator.language).startsWith("r
 export function t(key, ...values) {
   const entry = WORDS[key] ?? [key, key];
   const [english, russian] = typeof entry === "string" ? [key, entry] : entry;
-  return (language() === "ru" ? russian : english).replace(/\{(\d)\}/g, (_, at) => values[at]);
+  const counted = values[0] === "1" ? english.replace(/^(\{0\} \w+)s$/, "$1") : english;
+  return (language() === "ru" ? russian : counted).replace(/\{(\d)\}/g, (_, at) => values[at]);
 }
 
 /** A measure's line of explanation; one that is new to this file has its macro's comment. */
