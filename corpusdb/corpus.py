@@ -234,7 +234,7 @@ class Corpus(Holder):
 
     def neighbours(self, word: str, *, top: int = 20) -> Table:
         """The words whose vectors are nearest to a lemma's."""
-        return stored.neighbours(self._database, word, top)
+        return stored.neighbours(self._database, self._vectors, word, top)
 
     def associate(
         self,
@@ -277,9 +277,9 @@ class Corpus(Holder):
         self,
         pattern: str,
         *,
-        by: str = "wfr",
+        by: str = "log_likelihood",
         top: int = 300,
-        groups: int = 28,
+        groups: int = 30,
         min_word_freq: int = 6,
         members: bool = False,
         where: str | None = None,

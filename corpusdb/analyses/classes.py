@@ -4,6 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from corpusdb import columns
 from corpusdb.analyses import clustering
@@ -19,18 +20,21 @@ from corpusdb.store.views import measure_columns
 from corpusdb.vectors.geometry import unit
 from corpusdb.vectors.words import Vectors
 
-GROUPS = 28
 COVERAGE = 0.7  # of the fillers get a class
 MOST_FILLERS, TYPICAL = 3000, 6
 COMMON_WORDS, NEIGHBOURS = 12_000, 20
 
-_ANALYSES = "(SELECT word, analysis_id, tag_id, a.f FROM words JOIN stored_analyses AS a USING (lemma, pos))"
-# A word's habits: its counts by some key, and how much they weigh beside its vector.
-_HABITS = (
-    (f"SELECT word, hash(animacy), sum(f) FROM {_ANALYSES} JOIN stored_tags USING (tag_id)", 1.0),
-    (f"SELECT word, hash(gram_case, number, verb_form), sum(f) FROM {_ANALYSES} JOIN stored_tags USING (tag_id)", 0.15),
-    (f"SELECT word, lemma_id, sum(b.f) FROM {_ANALYSES} JOIN stored_bigrams AS b USING (analysis_id)", 1.0),
+# A word's habits, as its counts by some key: animacy, grammar, and the lemma before it.
+_HABITS = """
+WITH own AS MATERIALIZED (
+    SELECT word, analysis_id, a.f, hash(animacy) AS animacy, hash(gram_case, number, verb_form) AS grammar
+    FROM words JOIN stored_analyses AS a USING (lemma, pos) JOIN stored_tags USING (tag_id)
 )
+SELECT 0 AS habit, word, animacy AS key, f FROM own
+UNION ALL SELECT 1, word, grammar, f FROM own
+UNION ALL SELECT 2, word, lemma_id::UBIGINT, b.f FROM own JOIN stored_bigrams AS b USING (analysis_id)
+"""
+WEIGHTS = {"meaning": 1, "endings around": 1, "ending": 0.15, "animacy": 1, "grammar": 0.15, "before": 1}
 
 
 class Fillers(NamedTuple):
@@ -38,7 +42,7 @@ class Fillers(NamedTuple):
     asked: int  # the best fillers, with or without
     total: int  # the hits of the pattern
     vectors: Floats
-    points: Floats
+    likeness: Floats
 
     @property
     def wanted(self) -> int:
@@ -52,15 +56,15 @@ def fillers(engine: Engine, vectors: Vectors, text: str, ranking: Ranking, where
         raise CorpusError(f"{MOST_FILLERS:,} fillers can be grouped at most. Lower --top.")
     rows = vectors.rows(best["lemma"].to_pylist(), best["pos"].to_pylist())
     found, own = columns.named(best.take(columns.numbers(np.flatnonzero(rows >= 0)))), vectors.at(rows[rows >= 0])
-    points = _points(engine, vectors, found, own) if len(own) else own
-    return Fillers(found, len(best), int(slot.fillers.f.sum()), own, points)
+    likeness = _likeness(engine, vectors, found, own) if len(own) else own
+    return Fillers(found, len(best), int(slot.fillers.f.sum()), own, likeness)
 
 
 def classes(
     engine: Engine, vectors: Vectors, text: str, ranking: Ranking, groups: int, members: bool, where: str | None
 ) -> Table:
     found, pattern = fillers(engine, vectors, text, ranking, where), engine.parse(text)
-    labels = clustering.classes(found.points, check_count("groups", groups, 1), found.wanted)
+    labels = clustering.classes(found.likeness, check_count("groups", groups, 1), found.wanted)
     grouped, place = np.flatnonzero(labels >= 0), pattern.place_of(pattern.slot or 0)
     counts = {name: columns.to_numpy(found.rows[name]) for name in ("f", "f_word", "f_pattern")}
     f, f_word = (np.bincount(labels[grouped], counts[name][grouped]).astype(np.int64) for name in ("f", "f_word"))
@@ -106,37 +110,46 @@ def _most_typical_first(words: Ints, vectors: Floats, f: Ints) -> Ints:
     return words[np.argsort(-closeness - 0.04 * np.log(f[words]), kind="stable")]
 
 
-def _points(engine: Engine, vectors: Vectors, rows: dict[str, Any], own: Floats) -> Floats:
-    """A vector knows a word's topic. Its grammar, the words before it and its neighbours' endings tell its kind."""
-    lemmas, kinds = rows["lemma"].to_pylist(), {None, *rows["pos"].to_pylist()}
-    peers = np.flatnonzero([pos in kinds for pos in vectors.pos])
-    mean, common = vectors.matrix[peers].mean(axis=0), peers[:COMMON_WORDS]
-    meaning = unit(own - mean)
-    count = min(NEIGHBOURS, len(common))
-    nearest = np.argpartition(-meaning @ unit(vectors.matrix[common] - mean).T, count - 1)[:, :count]
-    endings = [vectors.lemmas[row][-3:] for row in common[nearest].ravel()]
-    words = np.arange(len(own))
-    parts = [
-        meaning,
-        _apart(_shares(np.repeat(words, count), np.array(endings), 1, len(own))),
-        _shares(words, np.array([lemma[-2:] for lemma in lemmas]), 1, len(own)) * 0.15**0.5,
-    ]
-    named = columns.table(word=words, lemma=rows["lemma"], pos=rows["pos"])
-    for number, (sql, weight) in enumerate(_HABITS):
-        found = engine.database.table(f"SELECT a, b, c::DOUBLE FROM ({sql} GROUP BY ALL) AS t(a, b, c)", words=named)
-        owners, keys, f = map(columns.to_numpy, found.columns)
-        shares = _shares(owners, keys, f, len(own))
-        parts.append((_apart(shares) if number else shares) * weight**0.5)
-    return np.hstack(parts, dtype=np.float32)
+def _likeness(engine: Engine, vectors: Vectors, rows: dict[str, Any], own: Floats) -> Floats:
+    """Of each word to each. A vector knows a word's topic; its habits and its neighbours' endings tell its kind."""
+    mean, common, endings = _peers(vectors, frozenset(rows["pos"].to_pylist()))
+    meaning, words, count = unit(own - mean), np.arange(len(own)), min(NEIGHBOURS, len(common))
+    nearest = np.argpartition(meaning @ common.T, -count)[:, -count:]
+    found = engine.database.table(_HABITS, words=columns.table(word=words, lemma=rows["lemma"], pos=rows["pos"]))
+    habit, owners, keys, f = map(columns.to_numpy, found.columns)
+    animacy, grammar, before = (
+        _overlap(owners[habit == n], keys[habit == n], f[habit == n], len(own)) for n in range(3)
+    )
+    parts = {
+        "meaning": meaning @ meaning.T,
+        "endings around": _apart(_overlap(np.repeat(words, count), endings[nearest].ravel(), 1, len(own))),
+        "ending": _overlap(words, np.array([lemma[-2:] for lemma in rows["lemma"].to_pylist()]), 1, len(own)),
+        "animacy": animacy,
+        "grammar": _apart(grammar),
+        "before": _apart(before),
+    }
+    return np.sum([WEIGHTS[name] * part for name, part in parts.items()], axis=0)
 
 
-def _shares(words: Ints, keys: Any, f: Any, size: int) -> Floats:
-    """The roots of each word's shares, so that a product of two rows is the overlap of two distributions."""
+def _peers(vectors: Vectors, kinds: frozenset[str]) -> tuple[Floats, Floats, Ints]:
+    """The mean vector of these parts of speech; their commonest words without it; and those words' endings."""
+    if kinds not in vectors.remembered:
+        peers = np.flatnonzero([pos is None or pos in kinds for pos in vectors.pos])
+        mean, common = vectors.matrix[peers].mean(axis=0), peers[:COMMON_WORDS]
+        endings = np.unique([vectors.lemmas[row][-3:] for row in common], return_inverse=True)[1]
+        vectors.remembered = dict(list(vectors.remembered.items())[-3:])
+        vectors.remembered[kinds] = mean, unit(vectors.matrix[common] - mean), endings
+    return vectors.remembered[kinds]
+
+
+def _overlap(words: Ints, keys: Any, f: Any, size: int) -> Floats:
+    """Of every two words' distributions over the keys: the sum of the roots of their shares' products."""
     distinct, numbers = np.unique(keys, return_inverse=True)
-    counts = np.zeros((size, len(distinct)), np.float32)
-    np.add.at(counts, (words, numbers), f)
-    return unit(np.sqrt(counts))
+    shares = np.broadcast_to(f, len(words)) / np.bincount(words, np.broadcast_to(f, len(words)))[words]
+    roots = sparse.csr_array((shares, (words, numbers)), (size, len(distinct))).sqrt()
+    return (roots @ roots.T).toarray()
 
 
-def _apart(rows: Floats) -> Floats:
-    return unit(rows - rows.mean(axis=0))
+def _apart(products: Floats) -> Floats:
+    """As cosines, once what all the words share is taken away."""
+    return clustering.cosines(clustering.centred(products))

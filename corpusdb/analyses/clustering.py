@@ -1,26 +1,24 @@
-"""Grouping words, given as points, into classes. A label of -1 is no class."""
+"""Grouping words, given by the products of their points, into classes. A label of -1 is no class."""
 
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from corpusdb.columns import Floats, Ints
-from corpusdb.vectors.geometry import unit
 
 SMALLEST = 3
-FINER = 1.6  # times as many groups are made as are wanted, and then the nearest are joined
+FINER = 2  # times as many groups are made as are wanted, and then the nearest are joined
 
 
-def classes(points: Floats, most: int, wanted: int) -> Ints:
+def classes(products: Floats, most: int, wanted: int) -> Ints:
     """At most so many classes, holding `wanted` words if they can. The words that fit worst are left out."""
-    labels = np.full(len(points), -1)
-    if len(points) < SMALLEST:
+    labels = np.full(len(products), -1)
+    if len(products) < SMALLEST:
         return labels
-    products = points @ points.T
     distances = np.maximum(products.diagonal()[:, None] + products.diagonal() - 2 * products, 0)
     tree = linkage(np.sqrt(squareform(distances, checks=False)), "ward")
-    fine = fcluster(tree, max(1, min(round(FINER * most), len(points) // 6)), "maxclust") - 1
-    sizes, order = np.zeros(len(points), np.int64), np.argsort(-_fit(distances, fine), kind="stable")
+    fine = fcluster(tree, max(1, min(FINER * most, len(products) // 5)), "maxclust") - 1
+    sizes, order = np.zeros(len(products), np.int64), np.argsort(-_fit(distances, fine), kind="stable")
     for word in order:
         labels[word] = fine[word]
         sizes[fine[word]] += 1
@@ -28,10 +26,9 @@ def classes(points: Floats, most: int, wanted: int) -> Ints:
             break
     labels = _without_small(labels)
     if labels.max() >= most:
-        centres = unit(
-            np.array([points[labels == n].mean(axis=0) for n in range(labels.max() + 1)]) - points.mean(axis=0)
-        )
-        joined = cut_tree(linkage(centres, "average", "cosine"), most)[:, 0]
+        members = np.eye(labels.max() + 2)[labels][:, :-1]
+        between = cosines(members.T @ centred(products) @ members)
+        joined = cut_tree(linkage(squareform(np.maximum(1 - between, 0), checks=False), "average"), most)[:, 0]
         labels = np.where(labels >= 0, joined[labels], -1)
     return labels
 
@@ -43,6 +40,16 @@ def average_link(vectors: Floats, most: int, wanted: int) -> Ints:
         if labels.max() < most and (labels >= 0).sum() >= min(wanted, len(vectors)):
             return labels
     return np.full(len(vectors), -1)
+
+
+def centred(products: Floats) -> Floats:
+    """The products of the same points, taken from their mean."""
+    return products - products.mean(axis=0) - products.mean(axis=1)[:, None] + products.mean()
+
+
+def cosines(products: Floats) -> Floats:
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-9))
+    return products / lengths / lengths[:, None]
 
 
 def _fit(distances: Floats, labels: Ints) -> Floats:

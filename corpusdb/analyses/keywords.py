@@ -8,6 +8,7 @@ import pyarrow as pa
 from corpusdb import columns
 from corpusdb.analyses.collocates import parts_of_speech
 from corpusdb.analyses.scoring import labels
+from corpusdb.columns import Ints
 from corpusdb.errors import CorpusError
 from corpusdb.export.charts import Scatter
 from corpusdb.export.table import Lines, Table
@@ -28,12 +29,14 @@ class Side(NamedTuple):
     scope: Scope
     where: str | None = None  # what selects it, if it is a part of the corpus that was asked
 
-    def frequencies(self, unit: str, pos: str | None, least: int) -> pa.Table:
-        f, wanted = self.engine.frequencies(self.scope, unit), parts_of_speech(self.engine, pos, unit)
-        groups = np.flatnonzero(f >= least)
-        types = self.engine.examples(unit)[groups]
-        kept = slice(None) if wanted is None else wanted[types]
-        return columns.table(**labels(self.engine, unit, types[kept]), f=f[groups][kept])
+    def groups(self, unit: str, pos: str | None, least: int) -> Ints:
+        groups = np.flatnonzero(self.engine.frequencies(self.scope, unit) >= least)
+        wanted = parts_of_speech(self.engine, pos, unit)
+        return groups if wanted is None else groups[wanted[self.engine.examples(unit)[groups]]]
+
+    def frequencies(self, unit: str, groups: Ints) -> pa.Table:
+        named = labels(self.engine, unit, self.engine.examples(unit)[groups])
+        return columns.table(**named, f=self.engine.frequencies(self.scope, unit)[groups])
 
 
 def keywords(
@@ -51,10 +54,19 @@ def keywords(
             FROM focus LEFT JOIN reference USING ({", ".join(names)})
         )
     """
+    own = focus.groups(unit, pos, max(check_count("min_freq", min_freq), 1))
+    if focus.engine is not reference.engine:
+        theirs = reference.groups(unit, pos, 1)
+    elif 0 < check_count("top", top) < len(own):  # in one corpus, only the words that can make the cut need names
+        f, f_reference = (side.engine.frequencies(side.scope, unit)[own] for side in (focus, reference))
+        sizes = f"{focus.scope.words}::BIGINT AS n, {reference.scope.words}::BIGINT AS n_reference"
+        select = f"SELECT coalesce({KEYNESS[by]}, '-inf') AS score FROM (SELECT *, {sizes} FROM counts)"
+        found = columns.to_numpy(focus.engine.database.score(select, f=f, f_reference=f_reference)["score"])
+        theirs = own = own[found >= np.partition(found, -top)[-top]]
+    else:
+        theirs = own
     result = focus.engine.database.table(
-        ranked(rows, by, names, top),
-        focus=focus.frequencies(unit, pos, max(check_count("min_freq", min_freq), 1)),
-        reference=reference.frequencies(unit, pos, 1),
+        ranked(rows, by, names, top), focus=focus.frequencies(unit, own), reference=reference.frequencies(unit, theirs)
     )
 
     def lines(row: dict[str, Any]) -> Lines:

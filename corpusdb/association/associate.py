@@ -1,6 +1,7 @@
 """Scoring named pairs, and suggesting adjectives."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def strength(database: Database, name: str) -> Strength:
 class Associator:
     def __init__(self, database: Database) -> None:
         stored.settings(database)
-        self._database = database
+        self._database, self._meanings = database, lru_cache(8)(partial(naming.meanings, database))
         self._lexicon: Lexicon | None = None
         self._extra: list[dict[str, int]] = [{}, {}]
 
@@ -77,12 +78,13 @@ class Associator:
             candidates = np.argsort(-guess, kind="stable")[: attested.sum() + max(SHORTLIST, 2 * top)]
             candidates = candidates[(guess[candidates] > -np.inf) & space.sides[ADJECTIVE].has_vector[candidates]]
         pairs = candidates, np.repeat(n, len(candidates))
-        merit = plausibility(pairs) if by == "plausibility" else self._numbers(pairs, by, smooth, strength)
-        if like and by == "plausibility":
-            merit = _merit(merit, similarity)
+        found = {"f": space.count(pairs), "plausibility": plausibility(pairs)}
+        if by != "plausibility":
+            found[by] = np.ma.filled(self._scores(pairs, smooth, strength)[by], np.nan)
+        merit = _merit(found[by], similarity) if like and by == "plausibility" else found[by]
         order = np.argsort(-np.nan_to_num(merit, nan=-np.inf), kind="stable")
         order = (order[space.count(pairs)[order] == 0] if unseen else order)[: top or None]
-        found = self._scores((candidates[order], pairs[NOUN][order]), smooth, strength)
+        found = {name: np.ma.masked_invalid(values[order]) for name, values in found.items()}
         named: dict[str, Any] = {
             "adjective": self._names(ADJECTIVE, candidates[order]),
             "noun": [words[NOUN][0].lemma] * len(order),
@@ -91,7 +93,6 @@ class Associator:
         rows = columns.table(rank=np.arange(1, len(order) + 1), **named, **found)
         return Table(
             rows,
-            list(dict.fromkeys(["rank", *named, "f", "plausibility", by])),
             lines=_lines,
             chart=Bars(["adjective"], by),
         )
@@ -108,7 +109,7 @@ class Associator:
 
     def _find(self, *sides: Sequence[str]) -> tuple[list[list[Meaning]], list[Ints]]:
         """For each side: the words' meanings, and their rows or -1. A word with a vector but no pair is added."""
-        found = naming.meanings(self._database, *sides)
+        found = self._meanings(*map(tuple, sides))
         for side, words in enumerate(found):
             new = {word.lemma: word.vector_id for word in words if word.vector_id is not None}
             self._extra[side] |= {lemma: row for lemma, row in new.items() if lemma not in self.lexicon.rows[side]}
@@ -137,9 +138,6 @@ class Associator:
                 ", ".join(word for side in both for word in side) or None for both in zip(*by_side, strict=True)
             ],
         }
-
-    def _numbers(self, pairs: Pairs, measure: str, smooth: str, strength_name: str) -> Floats:
-        return np.ma.filled(self._scores(pairs, smooth, strength_name)[measure], np.nan)
 
     def _alike(self, pairs: Pairs) -> tuple[Ints, Ints, Floats]:
         """Adjectives near each pair's own: which, for which pair, and how near."""

@@ -119,9 +119,9 @@ def associate(
 def classes(
     corpus: Corpus,
     pattern: Slot,
-    by: By = "wfr",
+    by: By = "log_likelihood",
     top: Fillers = 300,
-    groups: Groups = 28,
+    groups: Groups = 30,
     min_word_freq: MinWordFreq = 6,
     members: Annotated[bool, typer.Option("--members", help="Give a row for each word, not each class.")] = False,
     where: Where = None,

@@ -131,9 +131,9 @@ def classes(
     patterns: Annotated[
         list[str] | None, typer.Argument(metavar="PATTERN...", help="By default, the nouns after у, без, на and под.")
     ] = None,
-    by: By = "wfr",
+    by: By = "log_likelihood",
     top: Fillers = 300,
-    groups: Groups = 28,
+    groups: Groups = 30,
 ) -> Table:
     """Score semantic classes by purity and B-cubed F, beside plain clustering and chance.
 

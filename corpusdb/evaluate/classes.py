@@ -42,7 +42,7 @@ def classes(slots: Mapping[str, Fillers], gold: Mapping[str, str], groups: int) 
         if not (known := names != "").any():
             raise CorpusError(f"The gold table has none of the fillers of {pattern!r}.")
         numbers = np.unique(names[known], return_inverse=True)[1]
-        ours = clustering.classes(found.points, groups, found.wanted)
+        ours = clustering.classes(found.likeness, groups, found.wanted)
         methods = {
             "classes": [ours],
             "average_link": [clustering.average_link(found.vectors, groups, found.wanted)],

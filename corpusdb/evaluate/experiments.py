@@ -94,9 +94,9 @@ class Experiments:
         gold: PathLike,
         patterns: Sequence[str] = ("у ?NOUN", "без ?NOUN", "на ?NOUN", "под ?NOUN"),
         *,
-        by: str = "wfr",
+        by: str = "log_likelihood",
         top: int = 300,
-        groups: int = classes.GROUPS,
+        groups: int = 30,
     ) -> Table:
         """Purity, B-cubed F and coverage of each slot's classes."""
         table, best = class_scores.read_gold(as_path(gold)), Ranking(by, top, "lemma", 1, 6)

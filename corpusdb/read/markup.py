@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from html import unescape
 from html.entities import html5
 from typing import Any, NamedTuple
 
@@ -29,6 +30,8 @@ _TOKEN = re.compile(
 )
 _AMPERSAND = re.compile(r"&(?!#\d+;|#x[\da-fA-F]+;|(?:lt|gt|amp|quot|apos);)(\w+;)?")
 _HTML_ENDS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ENTITY = re.compile(r"&#?\w+;")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -95,6 +98,16 @@ def _mended(text: str) -> str:
         return "".join(f"&#{ord(letter)};" for letter in letters) if letters else "&amp;" + (found[1] or "")
 
     return _TOKEN.sub(balanced, _AMPERSAND.sub(entity, _CONTROL.sub(" ", text)))
+
+
+def attributes(tag: str) -> dict[str, str]:
+    """Of a tag's own markup."""
+    return {name: unescaped(one or other) for name, one, other in _ATTRIBUTE.findall(tag)}
+
+
+def unescaped(text: str) -> str:
+    """Only whole entities: a bare &sect in an address stays."""
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text
 
 
 @cache

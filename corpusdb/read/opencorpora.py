@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from html import unescape
+from itertools import chain
+from types import SimpleNamespace
 
 from lxml import etree
 
 from corpusdb.morphology import codes
 from corpusdb.morphology.dictionary import Dictionary
 from corpusdb.read.file import File
-from corpusdb.read.markup import XML, Element, not_xml
+from corpusdb.read.markup import XML, attributes, not_xml, unescaped
 from corpusdb.read.pieces import Analysis, Document, Piece, Sentence, of_sentences
 from corpusdb.read.tagsets import from_opencorpora
 from corpusdb.spelling import normalise, normalise_with_yo
@@ -19,10 +20,13 @@ from corpusdb.tags import features_of
 # Its lemma for these is a form of the same kind: учу for учит, and сделан for сделана.
 _OWN_LEXEMES = {"VERB", "PRTF", "PRTS", "GRND", "ADJS", "COMP"}
 _FIELDS = {"автор": "author", "год": "year", "тема": "topic", "тип": "type", "дата": "day"}
-# Over a sentence as lxml writes it, which is regular whatever the file's own spelling; walking it takes thrice as long.
-_TOKEN = re.compile(r'<token\b[^>]*? text="([^"]*)"[^>]*(?:/>|>(?:\s*<tfr\b[^>]*>)?((?:[^<]++|<(?!/token>))*+))')
-_VARIANT = re.compile(r'<l\b[^>]*? t="([^"]*)"[^>]*>((?:\s*<g [^>]*>)*)')
-_GRAMMEME = re.compile(r' v="([^"]*)"')
+_TAG_REST = r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+"""
+_ITEM = re.compile(
+    rf"""<(?:token\b[^>]*?\stext\s*=\s*("[^"]*"|'[^']*')[^>]*+>(?:(?<!/>)[^<]*+(?:<tfr[^<]*+)?(.*?)</token)?"""
+    rf"|(text|tag|sentence|source)\b({_TAG_REST})>([^<]*)|!--.*?-->)",
+    re.DOTALL,
+)
+_VARIANT = re.compile(rf"<l\b({_TAG_REST})>((?:\s*(?:<g\b[^>]*>|</g>))*)")
 
 
 def read(file: File) -> Iterator[Piece]:
@@ -30,50 +34,51 @@ def read(file: File) -> Iterator[Piece]:
 
 
 def _sentences(file: File) -> Iterator[tuple[Document, Sentence]]:
-    parser, text, document = etree.XMLPullParser(("end",), tag=("sentence", "text"), **XML), None, None
+    document, about, part = None, dict[str, str](), None
+    sentence, source, place = Sentence([], [], {}), "", 0
+    for text, variants, name, rest, content in chain.from_iterable(map(_ITEM.findall, _checked_parts(file))):
+        if text and (analyses := _analyses(text, variants))[0][0]:
+            if len(analyses) > 1:
+                sentence.rivals[len(sentence.tokens)] = analyses
+            sentence.tokens.append(analyses[0])
+            sentence.gaps.append("" if (start := source.find(analyses[0][0], place)) == place else " ")
+            place = start + len(analyses[0][0]) if start >= 0 else place
+        elif name == "source":
+            source, place = unescaped(content), 0
+        elif name == "tag":
+            field, _, value = unescaped(content).partition(":")
+            field = _FIELDS.get(field.lower(), field)
+            about[field] = f"{about[field]}; {value}" if field in about else value
+        elif name:
+            if sentence.tokens:
+                yield (document := document or file.document(about, part=part)), sentence
+            sentence, source = Sentence([], [], {}), ""
+            if name == "text":
+                document, about, part = None, {"title": attributes(rest).get("name", "")}, attributes(rest).get("id")
+    if sentence.tokens:
+        yield document or file.document(about, part=part), sentence
+
+
+def _checked_parts(file: File) -> Iterator[str]:
+    """The file, cut between sentences. lxml only checks it: a tree of it takes four times as long as a scan."""
+    checker, rest = etree.XMLParser(target=SimpleNamespace(close=list), **XML), ""
     try:
         for block in file.blocks():
-            parser.feed(block.encode())
-            for _, element in parser.read_events():
-                if element.tag == "sentence":
-                    owner = next(element.iterancestors("text"), element)
-                    if document is None or owner is not text:
-                        text, document = owner, file.document(_metadata(owner), part=owner.get("id"))
-                    yield document, _sentence(element)
-                element.clear()
-        parser.close()
+            checker.feed(block.encode())
+            whole, end, rest = (rest + block).rpartition("</sentence>")
+            file.check_size(len(rest))
+            yield whole + end
+        checker.close()
     except etree.XMLSyntaxError as error:
         raise not_xml(file, error) from None
-
-
-def _metadata(text: Element) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for tag in text.iterfind("tags/tag"):
-        name, _, value = (tag.text or "").partition(":")
-        name = _FIELDS.get(name.lower(), name)
-        found[name] = f"{found[name]}; {value}" if name in found else value
-    return {"title": text.get("name")} | found
-
-
-def _sentence(element: Element) -> Sentence:
-    source, place, sentence = element.findtext("source") or "", 0, Sentence([], [], {})
-    for token in _TOKEN.findall(etree.tostring(element, encoding="unicode")):
-        if not (analyses := _analyses(*token))[0][0]:
-            continue
-        if len(analyses) > 1:
-            sentence.rivals[len(sentence.tokens)] = analyses
-        touches = source.startswith(analyses[0][0], place)
-        place = source.find(analyses[0][0], place) + len(analyses[0][0])
-        sentence.tokens.append(analyses[0])
-        sentence.gaps.append("" if touches else " ")
-    return sentence
+    yield rest
 
 
 @lru_cache(1 << 19)
-def _analyses(text: str, variants: str) -> list[Analysis]:
-    text, found = unescape(text), []
-    for lemma, tags in _VARIANT.findall(variants):
-        lemma, grammemes = unescape(lemma), _grammemes(tags)
+def _analyses(quoted: str, variants: str) -> list[Analysis]:
+    text, found = unescaped(quoted[1:-1]), []
+    for entry, tags in _VARIANT.findall(variants):
+        lemma, grammemes = attributes(entry).get("t", "_"), _grammemes(tags)
         pos, features = from_opencorpora(grammemes, lemma)
         lemmas = _likeliest_headwords(text, lemma, pos, features) if grammemes & _OWN_LEXEMES else [lemma]
         found += [(text, headword, pos, features) for headword in lemmas]
@@ -82,7 +87,7 @@ def _analyses(text: str, variants: str) -> list[Analysis]:
 
 @cache
 def _grammemes(tags: str) -> frozenset[str]:
-    return frozenset(_GRAMMEME.findall(tags))
+    return frozenset(attributes(tag).get("v", "") for tag in tags.split(">"))
 
 
 def _likeliest_headwords(text: str, lemma: str, pos: str, features: str) -> list[str]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from html import unescape
 
 from corpusdb.errors import CorpusError
 from corpusdb.read.decoding import split_lines
 from corpusdb.read.file import File
+from corpusdb.read.markup import attributes, unescaped
 from corpusdb.read.pieces import Analysis, Document, Piece, Sentence, of_sentences
 from corpusdb.read.tagsets import from_any
 
@@ -16,8 +16,6 @@ DECLARATION = "<!-- #vrt positional-attributes: {} -->"
 LONGEST_SENTENCE = 10_000  # in a file that marks none
 _DECLARED = re.compile(DECLARATION.format("(.*?)"))
 _TAG = re.compile(r"\s*<(/?)([A-Za-z_?!][^\s/<>]*)([^\t]*)>\s*")
-_ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_ENTITY = re.compile(r"&#?\w+;")
 _DOCUMENTS, _BREAKS = ("doc", "text"), ("s", "p", "sentence", "paragraph", "head", "doc", "text")
 _STOPS = (".", "!", "?", "...", "…")
 _TAG_COLUMNS = ("upos", "tag", "msd", "xpos", "pos")
@@ -41,8 +39,7 @@ def _sentences(file: File) -> Iterator[tuple[Document, Sentence]]:
                 document = file.document(metadata, name, count if metadata or count > 1 else None)
             yield document, sentence
         if tag and tag[2] in _DOCUMENTS:
-            own = {name: _unescaped(one or other) for name, one, other in _ATTRIBUTE.findall(tag[3])}
-            opened[tag[2]], document = own, None
+            opened[tag[2]], document = attributes(tag[3]), None
 
 
 def _stretches(file: File, columns: str | None) -> Iterator[tuple[Sentence, re.Match[str] | None]]:
@@ -79,7 +76,7 @@ def _analyser(file: File, columns: str | None) -> Callable[[str], list[Analysis]
 
     @lru_cache(1 << 20)
     def analyse(line: str) -> list[Analysis]:
-        cells = _unescaped(line).rstrip().split("\t")
+        cells = unescaped(line).rstrip().split("\t")
         if len(cells) > 1 and not (columns or file.options.retag):
             raise CorpusError(
                 f"name the columns of {' | '.join(cells)}, with _ for one to ignore: --columns word,lemma,tag. "
@@ -107,7 +104,3 @@ def _analyser(file: File, columns: str | None) -> Callable[[str], list[Analysis]
         return [(word, lemma, upos or pos, row.get("feats", features)) for pos, features in fullest]
 
     return analyse
-
-
-def _unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text

@@ -31,6 +31,7 @@ class Engine:
         self.attributes = Attributes(self.index, database)
         self.whole = Scope(self.index, np.ones(len(self.index.document_ids), np.bool_))
         self._scopes: dict[str, Scope] = {}
+        self._examples: dict[str, Array] = {}
 
     def parse(self, text: str) -> Pattern:
         return self.check_lemmas(self.database.parse(text))
@@ -47,10 +48,11 @@ class Engine:
 
     def examples(self, unit: str) -> Array:
         """For each unit, one of its types."""
-        groups = self.groups(unit)
-        chosen = np.zeros(groups.max() + 1, np.int32)
-        chosen[groups] = np.arange(len(groups))
-        return chosen
+        if unit not in self._examples:
+            groups = self.groups(unit)
+            self._examples[unit] = np.zeros(groups.max() + 1, np.int32)
+            self._examples[unit][groups] = np.arange(len(groups))
+        return self._examples[unit]
 
     def frequencies(self, scope: Scope, unit: str) -> Ints:
         """Of each unit, as a word."""

@@ -1,8 +1,9 @@
 """Words with their vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,7 @@ class Vectors:
     matrix: Floats  # rows of unit length
     settings: dict[str, object]
     contexts: Floats | None = None  # the other half of a skip-gram model, which only training gives
+    remembered: dict[Any, Any] = field(default_factory=dict)  # what an analysis has derived from them
 
     @cached_property
     def _rows(self) -> dict[tuple[str, str | None], int]:

@@ -21,7 +21,8 @@ def test_classes_follow_the_themes_and_add_up(themed):
 
 @pytest.mark.parametrize("size", [0, 1, 2, 3, 7, 40, 200])
 def test_any_points_get_few_enough_classes_of_three_or_more(size):
-    labels = clustering.classes(np.random.default_rng(size).normal(size=(size, 5)), 4, round(0.7 * size))
+    points = np.random.default_rng(size).normal(size=(size, 5))
+    labels = clustering.classes(points @ points.T, 4, round(0.7 * size))
     sizes = np.bincount(labels[labels >= 0])
     assert len(sizes) <= 4
     assert (sizes >= 3).all()
