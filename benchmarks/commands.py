@@ -27,6 +27,16 @@ COMMANDS = [
 ]  # fmt: skip
 
 
+def _afresh(corpus: corpusdb.Corpus, call: Callable[[], object]) -> float:
+    """In ms, without the slot that the engine keeps from the run before."""
+
+    def run() -> None:
+        corpus._engine.last_slot = None
+        call()
+
+    return milliseconds(run, runs=3)
+
+
 def views(database: Path) -> None:
     rows = []
     with duckdb.connect(database, read_only=True) as bare:
@@ -61,7 +71,7 @@ def analyses(database: Path) -> None:
                 continue
             with corpusdb.open(database) as corpus:
                 call: Callable[..., Any] = getattr(corpus, str(name))
-                row[f"open{label}, ms"] = round(milliseconds(partial(call, *arguments, where=where), runs=3))
+                row[f"open{label}, ms"] = round(_afresh(corpus, partial(call, *arguments, where=where)))
             given = ("-n", *arguments) if name == "ngrams" else arguments
             row[f"process{label}, s"] = command_seconds(name, database, *given, *(("--where", where) if where else ()))
         rows.append(row)
@@ -90,7 +100,7 @@ def sizes(databases: list[Path], seed: int) -> None:
                     "sql": f"FROM category_stability WHERE first_lemma = '{preposition}'",
                 }  # fmt: skip
                 for name, argument in asked.items():
-                    opened = milliseconds(partial(getattr(corpus, name), argument), runs=3)
+                    opened = _afresh(corpus, partial(getattr(corpus, name), argument))
                     given = (*{"keywords": ["--where"], "ngrams": ["-n"]}.get(name, ()), argument)
                     rows.setdefault(name, {"command": name})[database.stem] = (
                         f"{opened:.0f} / {1000 * command_seconds(name, database, *given):.0f}"

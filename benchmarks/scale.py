@@ -58,9 +58,11 @@ def run(work: Path, millions: list[int]) -> None:
     base, tokens = _ingest(work / "scale.duckdb", [work / "classics"])
     rows = [_row("classics", work / "scale.duckdb", base, base.seconds / tokens)]
     make(work / "scale.duckdb", work / "copies", max(millions) * 1e6 / tokens)
-    for size, memory in [(millions[0], "2GB"), *((size, "4GB") for size in millions)]:
-        found, _ = _ingest(database := work / f"{size}M.duckdb", paths(work / "copies", size * 1e6 / tokens), memory)
-        rows.append(_row(f"{size}M, --memory {memory}", database, found, base.seconds / tokens))
+    tight, _ = _ingest(work / "scale.duckdb", [work / "classics"], "1.5GB")
+    rows.append(_row("classics, --memory 1.5GB", work / "scale.duckdb", tight, base.seconds / tokens))
+    for size in millions:
+        found, _ = _ingest(database := work / f"{size}M.duckdb", paths(work / "copies", size * 1e6 / tokens))
+        rows.append(_row(f"{size}M", database, found, base.seconds / tokens))
     show("Ingest at scale", rows)
 
 

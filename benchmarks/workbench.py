@@ -9,6 +9,7 @@ import urllib.request
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from urllib.parse import urlencode
@@ -17,9 +18,9 @@ from playwright.sync_api import sync_playwright
 
 import corpusdb
 from benchmarks.timing import COMMONEST, CORPUSDB, show
-from corpusdb.server.keeper import IDLE
+from corpusdb.store import sharing
 
-CLIENTS, SECONDS, TRIES = 20, 60, 3
+CLIENTS, SECONDS, TRIES = 20, 60, 5
 PAGES = {
     "word": {"q": "{noun}"}, "word, two": {"q": "{adjective}", "other": "{second}"},
     "slot": {"q": "{preposition} ?NOUN"},
@@ -47,9 +48,11 @@ def run(database: Path, seed: int, seconds: int = SECONDS) -> None:
         kinds = {"noun": ("NOUN", 500), "adjective": ("ADJ", 200), "second": ("ADJ", 200), "preposition": ("ADP", 20)}
         words = {name: corpus.sql(COMMONEST, kind)["lemma"] for name, kind in kinds.items()} | {"number": range(12)}
     random = Random(seed)
+    # No word comes twice until all have, so that no page is answered from memory.
+    draws = {name: cycle(random.sample(choices, len(choices))) for name, choices in words.items()}
 
     def drawn(parameters: dict[str, str]) -> str:
-        chosen = {name: random.choice(choices) for name, choices in words.items()}
+        chosen = {name: next(draw) for name, draw in draws.items()}
         return urlencode({key: value.format(**chosen) for key, value in parameters.items()})
 
     with _serving(database) as address:
@@ -61,14 +64,19 @@ def run(database: Path, seed: int, seconds: int = SECONDS) -> None:
             rows = []
             for name, parameters in PAGES.items():
                 times = []
-                for _ in range(TRIES):
-                    time.sleep(IDLE + 0.3)  # as after reading a page: the server has let go of the file
-                    times.append(page.evaluate(_DRAWN, f"?page={name.partition(',')[0]}&{drawn(parameters)}"))
+                for number in range(TRIES + 1):
+                    if number == TRIES:  # as after a pause, when the server has let go of the file
+                        sharing.ask_for(database)
+                        time.sleep(0.3)
+                        sharing.stop_asking(database)
+                    time.sleep(0.3)
+                    times.append(round(page.evaluate(_DRAWN, f"?page={name.partition(',')[0]}&{drawn(parameters)}")))
                     assert not page.locator(".error").count(), page.locator(".error").all_inner_texts()
+                *usual, cold = times
                 rows.append(
-                    {"page": name, "median, ms": round(statistics.median(times)), "slowest, ms": round(max(times))}
+                    {"page": name, "median": statistics.median(usual), "slowest": max(usual), "after a pause": cold}
                 )
-        show(f"Pages on {database.stem}, with their charts, for words drawn at random", rows)
+        show(f"Pages on {database.stem}, with their charts, for words drawn at random, ms", rows)
 
         def client(_: int) -> list[tuple[float, bool]]:
             answers, opener = [], urllib.request.build_opener(urllib.request.ProxyHandler({}))

@@ -151,11 +151,9 @@ def _whole_match(engine: Engine, matcher: Matcher, attribute: str) -> _Column:
 
 def _tokens(engine: Engine, name: str, attribute: str, places: list[Place], varying: bool = False) -> _Column:
     index, attributes = engine.index, engine.attributes
-    numbers = (
-        attributes.of(attribute, np.arange(len(index.f))) if attribute not in STRINGS else getattr(index, attribute)
-    )
+    numbers = attributes.of_all(attribute)
     if varying and attribute not in STRINGS:  # a lack of value must not pass for the end of a shorter match
-        numbers = np.append(0, numbers[1:] + 1)
+        numbers = np.append(0, numbers[1:].astype(np.int64) + 1)
 
     def key(place: Place) -> Key:
         return Key(lambda hits: numbers.take(hits.types_at(index, place)), attributes.bound(attribute) + 1)

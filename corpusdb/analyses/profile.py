@@ -48,14 +48,19 @@ class Slot(NamedTuple):
 
 
 def slot_of(engine: Engine, text: str, where: str | None) -> Slot:
+    """The last one is kept, since its classes are often asked for after its profile."""
+    if not engine.last_slot or engine.last_slot[0] != (text, where):
+        engine.last_slot = (text, where), _counted(engine, text, where)
+    return Slot(engine, *engine.last_slot[1])
+
+
+def _counted(engine: Engine, text: str, where: str | None) -> tuple[Place, Scope, Counts, int]:
     pattern = engine.parse(text)
     if pattern.slot is None:
         raise CorpusError(f"Mark the slot with a question mark, as in 'без ?NOUN' or 'читать ?'; {text!r} has none.")
     place, matcher = pattern.place_of(pattern.slot), engine.matcher(pattern, where)
     types = Counts.summed(matcher.map(lambda hits: tally(hits.types_at(engine.index, place))))
-    return Slot(
-        engine, place, matcher.scope, types.where(engine.attributes.is_word), _f_pattern(engine, pattern, where)
-    )
+    return place, matcher.scope, types.where(engine.attributes.is_word), _f_pattern(engine, pattern, where)
 
 
 def profile(engine: Engine, text: str, ranking: Ranking, categories_by: str, where: str | None) -> Report:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +32,7 @@ class Engine:
         self.attributes = Attributes(self.index, database)
         self.whole = Scope(self.index, np.ones(len(self.index.document_ids), np.bool_))
         self._scopes: dict[str, Scope] = {}
+        self.last_slot: tuple[object, Any] | None = None
         self._examples: dict[str, Array] = {}
 
     def parse(self, text: str) -> Pattern:

@@ -26,6 +26,7 @@ class Attributes:
         tags = [database.tags.get(number, Tag("")) for number in index.tag_ids.tolist()]
         self.names: dict[str, list[str]] = {}
         self.by_tag: dict[str, Array] = {}
+        self._by_type: dict[str, Array] = {}
         for column, values in zip(Tag._fields, zip(*tags, strict=True), strict=True):
             self.names[column] = sorted({"", *filter(None, values)})
             self.by_tag[column] = np.array([self.names[column].index(value or "") for value in values], np.int32)
@@ -36,6 +37,14 @@ class Attributes:
         if column in STRINGS:
             return getattr(self._index, column).take(types)
         return self.by_tag[column].take(self._index.tag.take(types))
+
+    def of_all(self, column: str) -> Array:
+        """For every type."""
+        if column in STRINGS:
+            return getattr(self._index, column)
+        if column not in self._by_type:
+            self._by_type[column] = self.by_tag[column].take(self._index.tag)
+        return self._by_type[column]
 
     def bound(self, column: str) -> int:
         """One more than an attribute's greatest number."""

@@ -128,6 +128,7 @@ def _warm(keeper: Keeper) -> None:
 
     def work(corpus: Corpus) -> tuple[()]:
         charts.picture(corpus.freq("ADP", by="lemma").plot(), ".svg")
+        corpus.profile("ADP ?NOUN")
         corpus.classes("ADP ?NOUN", top=10)
         corpus.associate("новый", "дом")
         return ()

@@ -12,7 +12,7 @@ from corpusdb.errors import CorpusError, InUse
 from corpusdb.store import sharing
 
 T = TypeVar("T")
-IDLE, LONGEST, TICK = 2.0, 60.0, 0.1  # seconds
+IDLE, LONGEST, TICK = 20.0, 60.0, 0.1  # seconds
 REMEMBERED, REMEMBERED_ROWS = 64, 20_000
 
 
@@ -34,6 +34,8 @@ class Keeper:
 
     def ask(self, key: Hashable, question: Callable[[Corpus], T]) -> T:
         """A table, its chart and its download share one answer, under one key."""
+        if self._stamp == sharing.stamp(self.path) and (known := self._answers.get(key)) is not None:
+            return known  # without waiting for the question in hand
         with self._lock:
             self._used = time.monotonic()
             try:
@@ -41,7 +43,7 @@ class Keeper:
                     raise InUse
                 self._corpus.resume()
                 if self._stamp != (stamp := sharing.stamp(self.path)):
-                    self._stamp, self._answers = stamp, OrderedDict()
+                    self._answers, self._stamp = OrderedDict(), stamp
                 answer = self._answers.pop(key) if key in self._answers else question(self._corpus)
             except InUse:
                 self._corpus.pause()

@@ -35,8 +35,8 @@ class Memory(NamedTuple):
     @property
     def pairs(self) -> int:
         """Counted at once."""
-        return int(0.3 * self.spare / _A_PAIR)
+        return int(0.2 * self.spare / _A_PAIR)
 
     def for_duckdb(self, *, reading: bool) -> str:
         """Past its share, DuckDB's sorts and counts go to disk."""
-        return f"SET memory_limit = '{(0.15 if reading else 0.4) * self.spare / 1e6:.0f}MB'"
+        return f"SET memory_limit = '{(0.15 if reading else 0.3) * self.spare / 1e6:.0f}MB'"

@@ -33,7 +33,9 @@ def load(database: Database, *, even_if_outdated: bool = False) -> Vectors:
 
 
 def matrix_of(lists: pa.ChunkedArray, dimensions: int = -1) -> Floats:
-    parts = [np.zeros(0, np.float32), *(columns.to_numpy(chunk.flatten()) for chunk in lists.chunks if len(chunk))]
+    parts = [np.zeros(0, np.float32)]
+    for chunk in filter(len, lists.chunks):  # `flatten` would import all of Arrow's functions
+        parts.append(columns.to_numpy(chunk.values)[chunk.offsets[0].as_py() : chunk.offsets[-1].as_py()])
     return np.concatenate(parts).reshape(len(lists), dimensions)
 
 

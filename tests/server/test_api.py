@@ -99,7 +99,7 @@ def test_a_busy_workbench_lets_ingest_in_and_then_shows_the_new_corpus(workbench
 
     def ask(name, parameters):
         while not done:
-            status, answer = workbench.get(name, **parameters)
+            status, answer = workbench.get(name, **parameters, seed=time.time_ns())
             seen.add((status, answer.get("error")))
             time.sleep(0.03)
 
