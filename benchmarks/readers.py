@@ -1,6 +1,7 @@
 """One text in every format, each ingested into a new database; and the other ways in which a corpus changes."""
 
 import json
+import os
 import shutil
 import tarfile
 import zipfile
@@ -62,6 +63,7 @@ def upkeep(work: Path) -> None:
                 file.writelines(" ".join(text.split()).encode() + b" " for text in texts if file.tell() < 1e9)
     for name in ("short", "line"):
         (work / f"{name}.duckdb").unlink(missing_ok=True)
+    os.sync()  # or the first step waits for the files above to reach the disk
     steps = {
         "add one story to classics": ("ingest", copy, story),
         "the first search after that": ("kwic", copy, "рука", "--count"),

@@ -35,7 +35,8 @@ ENCODINGS = (
 # Mac Cyrillic differs from CP1251 in little but its capitals, so a short text cannot show which it is.
 MAC_FROM = 1000
 BLOCK = 1 << 20
-# chardet gives damaged UTF-8 some other name, which would garble it all. As UTF-8 it fails at the damaged line.
+# chardet gives very short UTF-8, and damaged UTF-8, some other name, which would garble it all. As UTF-8 the damaged
+# file fails at the damaged line.
 _RUSSIAN_IN_UTF8 = re.compile(rb"(?:[\xd0\xd1][\x80-\xbf]){3}")
 # Markup often names an encoding that the file is no longer in, and chardet would believe it.
 _DECLARATION = re.compile(rb"(?:encoding|charset)\s*=", re.IGNORECASE)
@@ -52,7 +53,7 @@ def encoding_of(path: Path | Source, given: str | None = None) -> str:
     """`given` is the user's word for the files that are not in Unicode."""
     with opened(path) as file:
         data = file.read(BLOCK)
-    if _RUSSIAN_IN_UTF8.search(data):
+    if _RUSSIAN_IN_UTF8.search(data) or (b"\0" not in data and data.decode(errors="ignore").encode() == data):
         return "utf-8"
     allowed = ENCODINGS + ("mac-cyrillic",) * (len(data) >= MAC_FROM)
     found = chardet.detect(

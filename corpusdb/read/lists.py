@@ -47,7 +47,9 @@ def read_two_words(path: Path, headers: Headers) -> list[tuple[int, list[str]]]:
     names = [(key, *others) for key, others in headers.items()]
     is_header = [len(words) == 2 and all(map(contains, names, map(column_name, words))) for _, words in rows]
     first = is_header.index(True) + 1 if any(is_header) else [len(words) for _, words in rows].index(2)
-    return [row for row in rows[first:] if row[1]]
+    if not (found := [row for row in rows[first:] if row[1]]):
+        raise CorpusError(f"{path} has a header and no rows.")
+    return found
 
 
 def exactly_two(path: Path, headers: Headers) -> list[tuple[str, str]]:

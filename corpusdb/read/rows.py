@@ -159,7 +159,7 @@ def _documents(file: File, records: Iterable[Any]) -> Iterator[Piece]:
             keys[names] = _text_key(file, names)
             if {"sentence_id", "position", "lemma"} <= set(names):
                 raise NotText(file, "a table of tokens, not of texts")
-        if (text := record.pop(keys[names]) if keys[names] else None) is None or text != text:  # NaN
+        if (text := record.pop(keys[names]) if keys[names] else None) in (None, "") or text != text:  # NaN
             textless += 1
             continue
         if isinstance(text, list) and all(isinstance(part, str) for part in text):

@@ -3,15 +3,15 @@
 -- New ids follow the part of speech and then first appearance, so that a scan for one part of speech skips the rest.
 -- Lemmas are stored alphabetically, so that a search for one skips the rest too.
 
+CREATE TEMP VIEW touched AS
+SELECT entry_id, form, lemma, pos, tag_id FROM new_entries
+UNION ALL
+SELECT entry_id, form, lemma, pos, tag_id
+FROM stored_entries SEMI JOIN entry_changes USING (entry_id) JOIN stored_analyses USING (analysis_id);
+
 CREATE TEMP TABLE analysis_changes AS
-SELECT form, lemma, pos, tag_id, sum(f)::BIGINT AS f, min(entry_id) AS first_seen, list(entry_id) AS entry_ids
-FROM (
-    SELECT entry_id, form, lemma, pos, tag_id FROM new_entries
-    UNION ALL
-    SELECT entry_id, form, lemma, pos, tag_id
-    FROM stored_entries SEMI JOIN entry_changes USING (entry_id) JOIN stored_analyses USING (analysis_id)
-)
-JOIN entry_changes USING (entry_id)
+SELECT form, lemma, pos, tag_id, sum(f)::BIGINT AS f, min(entry_id) AS first_seen
+FROM touched JOIN entry_changes USING (entry_id)
 GROUP BY form, lemma, pos, tag_id;
 
 CREATE TEMP TABLE lemma_changes AS
@@ -38,14 +38,15 @@ CREATE TEMP TABLE numbered_changes AS
 SELECT coalesce(old.analysis_id, (SELECT coalesce(max(analysis_id), 0) FROM stored_analyses)
                 + row_number() OVER (ORDER BY old.analysis_id IS NOT NULL, pos, changes.first_seen))::INTEGER AS analysis_id,
        old.analysis_id IS NULL AS is_new,
-       form_changes.form_id, lemma_changes.lemma_id, tag_id, form, lemma, pos, changes.f, form_changes.f_form, entry_ids
+       form_changes.form_id, lemma_changes.lemma_id, tag_id, form, lemma, pos, changes.f, form_changes.f_form
 FROM analysis_changes AS changes
 JOIN lemma_changes USING (lemma, pos)
 JOIN form_changes USING (form)
 LEFT JOIN stored_analyses AS old USING (form, lemma, pos, tag_id);
 
 CREATE TEMP TABLE changed_entries AS
-SELECT unnest(entry_ids) AS entry_id, analysis_id, form_id, lemma_id, is_word(pos) AS is_word FROM numbered_changes;
+SELECT entry_id, analysis_id, form_id, lemma_id, is_word(pos) AS is_word
+FROM touched JOIN numbered_changes USING (form, lemma, pos, tag_id);
 
 UPDATE stored_lemmas AS old SET f = old.f + changes.f FROM lemma_changes AS changes WHERE old.lemma_id = changes.lemma_id;
 INSERT INTO stored_lemmas SELECT lemma_id, lemma, pos, f FROM lemma_changes WHERE is_new ORDER BY lemma, pos;
@@ -54,7 +55,7 @@ UPDATE stored_analyses AS old SET f = old.f + changes.f
 FROM numbered_changes AS changes WHERE old.analysis_id = changes.analysis_id;
 UPDATE stored_analyses AS old SET f_form = changes.f_form FROM form_changes AS changes WHERE old.form_id = changes.form_id;
 INSERT INTO stored_analyses BY NAME
-SELECT * EXCLUDE (is_new, entry_ids) FROM numbered_changes WHERE is_new ORDER BY analysis_id;
+SELECT * EXCLUDE (is_new) FROM numbered_changes WHERE is_new ORDER BY analysis_id;
 
 INSERT INTO stored_entries
 SELECT entry_id, analysis_id, nullif(text, form) FROM new_entries JOIN changed_entries USING (entry_id) ORDER BY entry_id;
@@ -64,6 +65,8 @@ DELETE FROM stored_analyses WHERE f = 0;
 DELETE FROM stored_lemmas WHERE f = 0;
 DELETE FROM stored_tags WHERE tag_id NOT IN (SELECT tag_id FROM stored_analyses);
 
+DROP VIEW touched;
+DROP TABLE new_entries;
 DROP TABLE analysis_changes;
 DROP TABLE lemma_changes;
 DROP TABLE form_changes;

@@ -5,6 +5,7 @@ import pytest
 
 import corpusdb
 from corpusdb import CorpusError
+from corpusdb.read.tables import typed
 
 EXPECTED = [
     {
@@ -108,3 +109,9 @@ def test_numbers_as_spreadsheets_write_them(attach, cell):
     assert attach(f"file;author;size\nЁлка;Антон\u00a0 Чехов;{cell}\n")[0][1] == {
         "name": "Чехов/Ёлка.txt", "author": "Антон Чехов", "size": 2250.25,
     }  # fmt: skip
+
+
+@pytest.mark.parametrize("cell", ["25 марта 2001 г.", "25-Mar-2001", "March 25, 2001", "25 мар. 2001", "36975"])
+def test_a_date_in_words_or_as_excel_counts_it(cell):
+    assert typed([cell, None], "a.csv, column date") == [datetime.date(2001, 3, 25), None]
+    assert typed(["36975"], "a.csv, column copies") == [36975]

@@ -106,3 +106,9 @@ def test_conllu_sentences_follow_the_numbers(load):
         word(1, "да", "да", "PART"),
     ]
     assert load("".join(lines)).sql("SELECT sentences, words FROM documents")[0] == {"sentences": 2, "words": 3}
+
+
+@pytest.mark.parametrize("text", ["Я", "-- Да.", "А. П.", "1. О", "-- Ну?", "II. У", "— А!", "№ 5"])
+def test_a_few_letters_of_utf8_are_not_taken_for_another_encoding(tmp_path, text):
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    assert "".join(read_blocks(tmp_path / "a.txt")) == text
