@@ -22,7 +22,8 @@ bench: .venv/installed-bench
 weights: .venv/installed
 	$(BIN)/python -m corpusdb.training tagger
 	mkdir -p build && rm -f build/classics.duckdb
-	$(BIN)/corpusdb ingest build/classics.duckdb $(or $(CORPUSDB_DATA),../shared/data)/classics.tar.xz
+	tar -xf $(or $(CORPUSDB_DATA),../shared/data)/classics.tar.xz -C build
+	$(BIN)/corpusdb ingest build/classics.duckdb build/classics
 	$(BIN)/python -m corpusdb.training fixedness build/classics.duckdb
 	$(BIN)/python -m corpusdb.training plausibility build/classics.duckdb
 

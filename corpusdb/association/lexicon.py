@@ -15,7 +15,7 @@ from corpusdb.columns import Floats, Ints
 from corpusdb.errors import CorpusError
 from corpusdb.query.database import Database
 from corpusdb.store.database import Connection
-from corpusdb.store.vocabulary import insert
+from corpusdb.store.inserting import insert
 from corpusdb.vectors import stored
 from corpusdb.vectors.text import Text
 from corpusdb.vectors.words import Vectors

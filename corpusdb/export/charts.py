@@ -42,8 +42,9 @@ class Bars(NamedTuple):
         from matplotlib.transforms import offset_copy
 
         found = [row for row in table.slice(0, 2000).to_pylist() if row[self.value] is not None]
+        found = [row for row in found if row[self.labels[0]] not in self.apart]
         found = [row for row in found if not self.only_first or row[self.only_first] == found[0][self.only_first]]
-        found = [row for row in found if row[self.labels[0]] not in self.apart][:MOST_BARS]
+        found = found[:MOST_BARS]
         found = sorted(found, key=lambda row: -row[self.value]) if self.ordered else found
         names = [
             _short(" ".join(str(row[name]) for name in self.labels if row[name] is not None) or "—") for row in found

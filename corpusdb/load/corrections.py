@@ -7,7 +7,7 @@ import numpy as np
 
 from corpusdb.read.pieces import Document, Piece, Sentence, of_sentences
 from corpusdb.store.database import Connection
-from corpusdb.store.vocabulary import insert
+from corpusdb.store.inserting import insert
 from corpusdb.tags import Correction
 
 SLAB = 500_000

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from corpusdb.columns import Ints, tally
 from corpusdb.spill import Runs
 from corpusdb.store.database import Connection, folder_of
-from corpusdb.store.vocabulary import insert
+from corpusdb.store.inserting import Appender
 
 SLAB = 4_000_000  # tokens read at once
 MERGED_AT_ONCE = 2_000_000
@@ -101,6 +101,7 @@ def _store(connection: Connection, kind: _Kind, parts: Iterable[tuple[Ints, Ints
     """An empty table takes the counts as they are; any other has them added to its own."""
     table, (a, b), is_first = kind.table, kind.columns, not connection.execute(f"FROM {kind.table} LIMIT 1").fetchall()
     connection.execute(f"CREATE TEMP TABLE changes AS FROM {table} LIMIT 0")
+    appender = Appender(connection, table if is_first else "changes")
     for keys, f in parts:
         keys, f = keys[f != 0], f[f != 0]
         named = {a: (keys >> 32).astype(np.int32), b: keys.astype(np.int32), "f": f}
@@ -109,7 +110,8 @@ def _store(connection: Connection, kind: _Kind, parts: Iterable[tuple[Ints, Ints
             "form_3": pa.nulls(len(f), pa.int32()),
             "form_4": pa.nulls(len(f), pa.int32()),
         }
-        insert(connection, table if is_first else "changes", **named, **rest)
+        appender.add(**named, **rest)
+    appender.close()
     same = f"{kind.ours} AND old.{a} = changes.{a} AND old.{b} = changes.{b}"
     if not is_first:
         connection.execute(f"""

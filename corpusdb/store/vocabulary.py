@@ -10,6 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from corpusdb.store.database import Connection
+from corpusdb.store.inserting import insert
 from corpusdb.tags import NOT_WORDS, Readings, Tag
 
 Ids = NDArray[np.int32]
@@ -19,11 +20,6 @@ class ReadingSource(Protocol):
     """Whatever numbers readings: the lexicon, or the reader of annotated files."""
 
     def describe(self, readings: NDArray[np.integer]) -> Readings: ...
-
-
-def insert(connection: Connection, table: str, **columns: object) -> None:
-    """Not through `register`, which would hold the data in memory until the transaction ends."""
-    connection.from_arrow(pa.table(columns).select(connection.table(table).columns)).insert_into(table)
 
 
 class Vocabulary:

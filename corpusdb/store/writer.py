@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from corpusdb.read.pieces import Document
 from corpusdb.store import views
 from corpusdb.store.database import Connection
+from corpusdb.store.inserting import Appender, insert
 from corpusdb.store.pairs import Stretch, count_pairs
-from corpusdb.store.vocabulary import ReadingSource, Vocabulary, insert
+from corpusdb.store.vocabulary import ReadingSource, Vocabulary
 
 PARTIAL = "-partial"  # ends the digest of a file some of whose documents were removed
 _OF_DOCUMENT = ("name", "source", "digest", "encoding", "options")
@@ -49,7 +50,7 @@ class Writer:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._vocabulary = Vocabulary(connection)
+        self._vocabulary, self._tokens = Vocabulary(connection), Appender(connection, "stored_tokens")
         [(self._document, self._start)] = connection.execute(
             "SELECT coalesce(max(document_id), 0), coalesce(max(first_position + tokens), 0) FROM stored_documents"
         ).fetchall()
@@ -75,9 +76,7 @@ class Writer:
             extent.words += words
             extent.annotated |= batch.annotated
             ids.append(extent.document_id)
-        insert(
-            self._connection,
-            "stored_tokens",
+        self._tokens.add(
             position=np.arange(self._position, self._position + len(entries)),
             document_id=np.repeat(np.array(ids, np.int32), sizes[sizes > 0]),
             sentence_id=np.cumsum(batch.first, dtype=np.int32) + self._sentence,
@@ -95,6 +94,7 @@ class Writer:
         return bool(self.added or self._removed)
 
     def finish(self, pool: Executor, longest_ngram: int | None = None, pairs_at_once: int = 12_000_000) -> None:
+        self._tokens.close()
         execute = self._connection.execute
         [(stored_ngram,)] = execute("SELECT longest_stored_ngram()").fetchall()
         if self.changes:

@@ -13,7 +13,7 @@ from corpusdb.query.database import Database
 from corpusdb.query.ranking import check_count
 from corpusdb.spelling import normalise
 from corpusdb.store.database import Connection
-from corpusdb.store.vocabulary import insert
+from corpusdb.store.inserting import insert
 from corpusdb.tags import PARTS_OF_SPEECH
 from corpusdb.vectors.words import Vectors
 

@@ -11,15 +11,15 @@ export async function slot(page, values) {
   const { q, where } = values;
   const fillers = ranking(page, values, { by: "wfr", unit: "form", top: "100" });
   const ask = (section) => ["profile", { pattern: q, where, ...fillers.parameters, section }];
-  const parts = await getTable(...ask("pos"), page.signal);
+  const [parts, grammar] = await Promise.all(["pos", "values"].map((section) => getTable(...ask(section), page.signal)));
   const top = heading(q, linesLink(t("{0} hits", number(parts.total)), [q, where]), partsOfSpeech(q, parts.records));
   if (!parts.total) return [top, el("p.soft", null, t("Nothing found."))];
-  const [{ pos }] = parts.records;
+  const [{ pos }] = [...grammar.records, ...parts.records]; // the commonest that has grammatical values
   const main = (table) => table.records.filter((record) => record.pos === pos);
   const folded = (table, columns) => el("details", null, el("summary.soft", null, t("Table")), dataTable(page, table, { columns, records: main(table) }));
   const lead = el("p.lead");
   const stability = card(page, {
-    title: t("Category stability"), ask: ask("categories"), chart: true,
+    title: t("Category stability"), ask: ask("categories"), chart: grammar.rows.length > 0,
     about: t("How far each category's values in the slot differ from those of all {0} words (KL divergence).", pos),
     draw: (table) => dataTable(page, table, { columns: ["category", "f", "kl", "nkl"], records: main(table) }),
   });
@@ -29,7 +29,7 @@ export async function slot(page, values) {
     draw: (table) => {
       const [best] = main(table).filter((record) => record.category === table.records[0].category && record.preferred).sort((a, b) => b.f - a.f);
       const sentence = "The most stable category is {0}: {1} takes {2} of the slot, against {3} in the corpus.";
-      if (best) fill(lead, t(sentence, t(best.category), best.value, percent(best.share), percent(best.baseline)));
+      if (best) fill(lead, parts.records.length > 1 && `${pos}. `, t(sentence, t(best.category), best.value, percent(best.share), percent(best.baseline)));
       return folded(table, ["category", "value", "f", "share", "baseline", "ratio", "governed"]);
     },
   });

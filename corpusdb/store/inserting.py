@@ -1,0 +1,33 @@
+"""Putting columns into a table."""
+
+import pyarrow as pa
+
+from corpusdb.store.database import Connection
+
+AT_ONCE = 16 * 122_880  # DuckDB's row groups
+
+
+def insert(connection: Connection, table: str, **columns: object) -> None:
+    """Not through `register`, which would hold the data in memory until the transaction ends."""
+    connection.from_arrow(pa.table(columns).select(connection.table(table).columns)).insert_into(table)
+
+
+class Appender:
+    """Inserts many whole row groups at once, since every statement leaves a block of the file partly empty."""
+
+    def __init__(self, connection: Connection, table: str) -> None:
+        self._connection, self._table = connection, table
+        self._held: list[pa.Table] = []
+
+    def add(self, **columns: object) -> None:
+        self._held.append(pa.table(columns))
+        self._write(AT_ONCE)
+
+    def close(self) -> None:
+        self._write(1)
+
+    def _write(self, step: int) -> None:
+        if whole := sum(map(len, self._held)) // step * step:
+            rows = pa.concat_tables(self._held)
+            insert(self._connection, self._table, **dict(zip(rows.column_names, rows[:whole].columns, strict=True)))
+            self._held = [rows[whole:]]
