@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from corpusdb.store.database import Connection
 
-AT_ONCE = 16 * 122_880  # DuckDB's row groups
+ROW_GROUP = 122_880  # DuckDB's
 
 
 def insert(connection: Connection, table: str, **columns: object) -> None:
@@ -13,7 +13,7 @@ def insert(connection: Connection, table: str, **columns: object) -> None:
 
 
 class Appender:
-    """Inserts many whole row groups at once, since every statement leaves a block of the file partly empty."""
+    """Inserts whole row groups until it is closed. A part of one is written twice, and leaves a hole in the file."""
 
     def __init__(self, connection: Connection, table: str) -> None:
         self._connection, self._table = connection, table
@@ -21,13 +21,13 @@ class Appender:
 
     def add(self, **columns: object) -> None:
         self._held.append(pa.table(columns))
-        self._write(AT_ONCE)
+        self._write(ROW_GROUP)
 
     def close(self) -> None:
         self._write(1)
 
     def _write(self, step: int) -> None:
         if whole := sum(map(len, self._held)) // step * step:
-            rows = pa.concat_tables(self._held)
+            rows = pa.concat_tables(self._held).combine_chunks()
             insert(self._connection, self._table, **dict(zip(rows.column_names, rows[:whole].columns, strict=True)))
             self._held = [rows[whole:]]
