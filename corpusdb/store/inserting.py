@@ -29,5 +29,8 @@ class Appender:
     def _write(self, step: int) -> None:
         if whole := sum(map(len, self._held)) // step * step:
             rows = pa.concat_tables(self._held).combine_chunks()
+            [(threads,)] = self._connection.execute("SELECT current_setting('threads')").fetchall()
+            self._connection.execute("SET threads = 1")  # each thread would leave a block of its own partly empty
             insert(self._connection, self._table, **dict(zip(rows.column_names, rows[:whole].columns, strict=True)))
+            self._connection.execute(f"SET threads = {threads}")
             self._held = [rows[whole:]]
